@@ -99,7 +99,7 @@ def test_it_runs_and_its_prose_holds(name, tmp_path, request, monkeypatch):
 def test_a_progress_bar_shows_in_a_cell_and_leaves_nothing():
     code = """
 import time
-from toolkit.progress import track
+from toolkit._util.progress import track
 for step in track(range(8), "Working"):
     time.sleep(0.25)
 """

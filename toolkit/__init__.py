@@ -14,15 +14,14 @@ import importlib
 from typing import TYPE_CHECKING
 
 from toolkit import backends, datasets, metrics
-from toolkit.backends.groupings import as_partition
-from toolkit.backends.registry import as_graph
+from toolkit._util.threads import get_threads, set_threads
 from toolkit.compare.agreement import agreement
-from toolkit.compare.consensus import consensus
 from toolkit.compare.detectors import compare_detectors
-from toolkit.compare.significance import modularity_test
 from toolkit.compare.spanners import compare_spanners, removal_curves
-from toolkit.compare.stability import broker_stability
-from toolkit.compare.sweep import resolution_sweep
+from toolkit.convert.graphs import as_graph
+from toolkit.convert.partitions import as_partition
+from toolkit.core.graph import Graph
+from toolkit.core.partition import Partition
 from toolkit.detectors.catalogue import detect, detector_table
 from toolkit.detectors.clpa import clpa
 from toolkit.detectors.leiden import leiden
@@ -35,7 +34,6 @@ from toolkit.errors import (
     MissingFileError,
     ToolkitError,
 )
-from toolkit.graph import Graph
 from toolkit.holes.burt import burt
 from toolkit.holes.cd_sha import cd_scores
 from toolkit.holes.spanners import brokers, spanners
@@ -44,10 +42,12 @@ from toolkit.io.reading import read
 from toolkit.io.relison import relison_metrics
 from toolkit.io.writing import write
 from toolkit.metrics.tables import community_table, global_metrics
-from toolkit.partition import Partition
 from toolkit.protocol import GraphProtocol
 from toolkit.reporting.page import report
-from toolkit.runtime import get_threads, set_threads
+from toolkit.robustness.consensus import consensus
+from toolkit.robustness.significance import modularity_test
+from toolkit.robustness.stability import broker_stability
+from toolkit.robustness.sweep import resolution_sweep
 
 __version__ = "0.1.0"
 

@@ -13,12 +13,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
-from toolkit.backends.registry import as_graph
+from toolkit._util.progress import log
+from toolkit.convert.graphs import as_graph
+from toolkit.core.graph import Graph
 from toolkit.errors import FileError, InputError
-from toolkit.graph import Graph
 from toolkit.io.files import as_path, atomic_path
 from toolkit.io.reading import read
-from toolkit.progress import log
 
 __all__ = ["dolphins", "football", "karate"]
 

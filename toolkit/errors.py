@@ -1,18 +1,79 @@
-"""The errors that the toolkit raises, and the checks that word them."""
+"""What the toolkit tells its user: notes, and the errors that carry one."""
 
-import difflib
-import importlib
-import math
-from collections.abc import Collection, Iterable
-from itertools import islice
-from numbers import Integral, Real
-from types import ModuleType
+from collections.abc import Callable, Mapping, Sequence
+from string import Formatter
+from typing import Any, Self, TypeAlias
 
-import numpy as np
+Spelling: TypeAlias = Callable[[str, str], str]
+"""Writes an option, from its name and its value as Python has it. The value may be empty."""
+
+
+def as_keyword(name: str, value: str) -> str:
+    """Python's spelling of an option."""
+    return f"{name}={value}" if value else name
+
+
+class Note(str):
+    """A message that keeps its fact apart from its advice, so that each interface can word the advice.
+
+    The advice is a template, in which `{header}` is an option, `{header:False}` one with its value, and
+    `{}` the next of `values`. Users' text goes in the fact or the values, and is never reworded.
+
+    Examples:
+        >>> note = Note("Read the first sheet.", "pass {sheet:{!r}} for the other", "Ties")
+        >>> note, note.fact
+        ("Read the first sheet; pass sheet='Ties' for the other.", 'Read the first sheet.')
+        >>> note.worded(lambda name, value: f"--{name} {value}")
+        "Read the first sheet; pass --sheet 'Ties' for the other."
+    """
+
+    fact: str
+    advice: str
+    values: tuple[object, ...]
+
+    def __new__(cls, fact: str, advice: str = "", *values: object) -> Self:
+        if isinstance(fact, Note) and not advice:
+            fact, advice, values = fact.fact, fact.advice, fact.values
+        note = super().__new__(cls, _Wording(as_keyword).message(fact, advice, values))
+        note.fact, note.advice, note.values = fact, advice, values
+        return note
+
+    def worded(self, spell: Spelling) -> str:
+        """The whole message, with another spelling of the options."""
+        return _Wording(spell).message(self.fact, self.advice, self.values)
+
+    def prefixed(self, context: str) -> "Note":
+        """The same note, with some words such as a file's name before its fact."""
+        return Note(context + self.fact, self.advice, *self.values)
+
+
+class _Option(str):
+    """An option's name in a template."""
+
+
+class _Wording(Formatter):
+    def __init__(self, spell: Spelling) -> None:
+        self.spell = spell
+
+    def message(self, fact: str, advice: str, values: Sequence[object]) -> str:
+        if not advice:
+            return fact
+        stop = "." if fact.endswith(".") else ""
+        return f"{fact.removesuffix('.')}; {self.format(advice, *values)}{stop}"
+
+    def get_value(self, key: int | str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
+        return args[key] if isinstance(key, int) else _Option(key)
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        return self.spell(value, format_spec) if isinstance(value, _Option) else format(value, format_spec)
 
 
 class ToolkitError(Exception):
-    """The base of every error that bad input causes."""
+    """The base of every error that bad input causes. Its `note` has the `fact` apart from the advice."""
+
+    def __init__(self, fact: str, advice: str = "", *values: object) -> None:
+        self.note = Note(fact, advice, *values)
+        super().__init__(self.note)
 
 
 class InputError(ToolkitError, ValueError):
@@ -37,59 +98,3 @@ class MissingFileError(FileError, FileNotFoundError):
 
 class MissingDependencyError(ToolkitError, ImportError):
     """An optional library is not installed."""
-
-
-def require(module: str, purpose: str, install: str | None = None) -> ModuleType:
-    """Import an optional library, or say how to install it."""
-    try:
-        return importlib.import_module(module)
-    except ImportError as error:
-        library = module.partition(".")[0]
-        command = install or f"pip install {library}"
-        raise MissingDependencyError(f"{purpose} needs {library}; install it with: {command}") from error
-
-
-def check_choice(name: str, value: object, options: Collection[str]) -> None:
-    """Refuse a value that is not among the options, and hint at the nearest one."""
-    if isinstance(value, str) and value in options:
-        return
-    nearest = difflib.get_close_matches(str(value).lower(), list(options), n=1)
-    hint = f" (did you mean {nearest[0]!r}?)" if nearest else ""
-    raise InputError(f"unknown {name} {value!r}{hint}; choose from {', '.join(options)}")
-
-
-def check_number(name: str, value: object, low: float = 0, high: float = math.inf) -> None:
-    """Refuse anything but a finite number from low to high."""
-    _check_range(name, value, Real, "a number", low, high)
-
-
-def check_integer(name: str, value: object, low: float = 0, high: float = math.inf) -> None:
-    """Refuse anything but a whole number from low to high."""
-    _check_range(name, value, Integral, "a whole number", low, high)
-
-
-def check_flag(name: str, value: object) -> None:
-    """Refuse anything but True or False, since the text "false" would count as true."""
-    if not isinstance(value, int | np.bool_) or value not in (True, False):
-        raise InputTypeError(f"{name} must be True or False, not {value!r}")
-
-
-def _check_range(name: str, value: object, kind: type, noun: str, low: float, high: float) -> None:
-    bounds = f"of at least {low}" if high == math.inf else f"from {low} to {high}"
-    message = f"{name} must be {noun} {bounds}, not {value!r}"
-    if isinstance(value, bool) or not isinstance(value, kind):
-        raise InputTypeError(message)
-    if not low <= value <= high or value == math.inf:  # type: ignore[operator]
-        raise InputError(message)
-
-
-def some(items: Iterable[object], count: int | None = None, most: int = 5) -> str:
-    """Name the first few items for a message: `'a', 'b' and 7 more`."""
-    shown = [repr(item) for item in islice(items, most)]
-    total = len(items) if count is None and isinstance(items, Collection) else count or len(shown)
-    return ", ".join(shown) + (f" and {total - len(shown):,} more" if total > len(shown) else "")
-
-
-def counted(count: int, noun: str, plural: str | None = None) -> str:
-    """`1 link`, `2,000 links`."""
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

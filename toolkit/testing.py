@@ -13,11 +13,12 @@ from typing import Any, NamedTuple, TypeAlias
 
 import pandas as pd
 
-from toolkit.backends.registry import as_graph
+from toolkit._util.checks import check_choice
+from toolkit.convert.graphs import as_graph
+from toolkit.core.graph import Graph
 from toolkit.detectors.clpa import clpa
 from toolkit.detectors.leiden import leiden
-from toolkit.errors import InputError, check_choice
-from toolkit.graph import Graph
+from toolkit.errors import InputError
 from toolkit.holes.burt import burt
 from toolkit.holes.spanners import spanners
 from toolkit.metrics import modularity

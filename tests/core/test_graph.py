@@ -14,7 +14,7 @@ import pytest
 import toolkit as tk
 from tests.builders import Listed
 from tests.graphs import BARBELL, Case, as_networkx, close, parse, random_case
-from toolkit.arrays import sort_with_order
+from toolkit._util.arrays import sort_with_order
 from toolkit.backends import to_dict, to_igraph
 
 ODD_LABELS = [

@@ -1,6 +1,6 @@
 """The only Numba code: arrays in, arrays out.
 
-`_kernels.rows` and its siblings are imported on first use, since importing Numba is slow. A kernel
+`_kernels.adjacency` and its siblings are imported on first use, since importing Numba is slow. A kernel
 calls helpers from its own file only, because Numba's cache does not notice changes elsewhere.
 `weights` may be None, for which Numba compiles an unweighted version of the same source.
 """
@@ -10,17 +10,18 @@ import threading
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from toolkit.runtime import wait_at_fork
+from toolkit._util.threads import wait_at_fork
 
 if TYPE_CHECKING:
-    from toolkit._kernels import chance as chance
+    from toolkit._kernels import adjacency as adjacency
+    from toolkit._kernels import consensus as consensus
     from toolkit._kernels import dendrograms as dendrograms
+    from toolkit._kernels import information as information
     from toolkit._kernels import names as names
     from toolkit._kernels import pairs as pairs
     from toolkit._kernels import propagation as propagation
-    from toolkit._kernels import rows as rows
+    from toolkit._kernels import rewiring as rewiring
     from toolkit._kernels import triangles as triangles
-    from toolkit._kernels import votes as votes
 else:
     _importing = threading.RLock()
     wait_at_fork(_importing)

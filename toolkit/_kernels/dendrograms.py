@@ -3,7 +3,7 @@
 import numpy as np
 
 from toolkit._kernels.jit import kernel
-from toolkit.arrays import Floats, Ints
+from toolkit._util.arrays import Floats, Ints
 
 
 @kernel

@@ -10,8 +10,8 @@ from numba.core import cgutils, event
 from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import intrinsic
 
-from toolkit.progress import log
-from toolkit.runtime import interrupts_held, wait_at_fork
+from toolkit._util.progress import log
+from toolkit._util.threads import interrupts_held, wait_at_fork
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -5,7 +5,7 @@ from numpy import uint64
 from numpy.typing import NDArray
 
 from toolkit._kernels.jit import inlined, kernel, prefetch
-from toolkit.arrays import Ints
+from toolkit._util.arrays import Ints
 
 _BLOCK = 128
 

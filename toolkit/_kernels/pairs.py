@@ -5,7 +5,7 @@ from numpy import uint32, uint64
 from numpy.typing import NDArray
 
 from toolkit._kernels.jit import kernel
-from toolkit.arrays import Floats, Ints
+from toolkit._util.arrays import Floats, Ints
 
 
 @kernel

@@ -4,7 +4,7 @@ import numpy as np
 from numpy import uint32, uint64
 
 from toolkit._kernels.jit import CACHED_NODES, kernel, prefetch
-from toolkit.arrays import Flags, Floats, Ints
+from toolkit._util.arrays import Flags, Floats, Ints
 
 
 @kernel

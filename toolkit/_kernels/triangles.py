@@ -14,7 +14,7 @@ from numpy import uint32, uint64
 from numpy.typing import NDArray
 
 from toolkit._kernels.jit import CACHED_NODES, inlined, kernel, prefetch
-from toolkit.arrays import Floats, Ints
+from toolkit._util.arrays import Floats, Ints
 
 _Scratch: TypeAlias = tuple[NDArray[np.uint8], NDArray[uint32], NDArray[uint32], NDArray[uint32]]
 
@@ -99,7 +99,7 @@ def count(start: int, stop: int, up_ptr: Ints, up: Ints, counts: NDArray[np.int6
 
 
 @kernel
-def survey(
+def triangle_measures(
     start: int,
     stop: int,
     indptr: Ints,

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from toolkit.backends.natives import payload_columns
-from toolkit.backends.registry import as_graph
-from toolkit.backends.source import Source
+from toolkit.backends._attributes import payload_columns
+from toolkit.convert.graphs import as_graph
+from toolkit.core.source import Source
 from toolkit.errors import InputError, InputTypeError
 from toolkit.protocol import GraphLike
 

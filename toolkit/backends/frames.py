@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from toolkit.arrays import Ints
-from toolkit.backends import columns as meaning
+from toolkit._util.arrays import Ints
+from toolkit._util.wording import some
 from toolkit.backends import matrices
-from toolkit.backends.natives import in_id_order
-from toolkit.backends.registry import as_graph
-from toolkit.backends.source import Source
-from toolkit.errors import InputError, InputTypeError, some
-from toolkit.labels import factorize, label_index, repeats
+from toolkit.convert.graphs import as_graph
+from toolkit.core import columns as meaning
+from toolkit.core.labels import factorize, in_id_order, label_index, repeats
+from toolkit.core.source import Source
+from toolkit.errors import InputError, InputTypeError
 from toolkit.protocol import GraphLike
 
 _NAME_THE_ENDS = "name the columns of a link's ends source and target"

@@ -6,13 +6,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from toolkit.arrays import Ints
-from toolkit.backends.natives import LABEL_ATTRIBUTES, closing_gaps, labelled_columns, take_labels, value_type
-from toolkit.backends.registry import as_graph
-from toolkit.backends.source import Grouping, Source
-from toolkit.errors import InputError, InputTypeError, require
-from toolkit.graph import Graph
-from toolkit.labels import label_index
+from toolkit._util.arrays import Ints
+from toolkit._util.checks import require
+from toolkit.backends._attributes import (
+    LABEL_ATTRIBUTES,
+    closing_gaps,
+    labelled_columns,
+    take_labels,
+    value_type,
+)
+from toolkit.convert.graphs import as_graph
+from toolkit.core.graph import Graph
+from toolkit.core.labels import label_index
+from toolkit.core.source import Grouping, Source
+from toolkit.errors import InputError, InputTypeError
 from toolkit.protocol import GraphLike, PartitionLike
 
 _VALUE_TYPES = {bool: "bool", int: "int64_t", float: "double", str: "string", object: "object"}

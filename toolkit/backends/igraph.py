@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from toolkit.arrays import Ints
-from toolkit.backends.natives import labelled_columns, take_labels
-from toolkit.backends.registry import as_graph
-from toolkit.backends.source import Grouping, Source
-from toolkit.graph import Graph
+from toolkit._util.arrays import Ints
+from toolkit.backends._attributes import labelled_columns, take_labels
+from toolkit.convert.graphs import as_graph
+from toolkit.core.graph import Graph
+from toolkit.core.source import Grouping, Source
 from toolkit.protocol import GraphLike, PartitionLike
 
 

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from toolkit.arrays import Floats
-from toolkit.backends.registry import as_graph
-from toolkit.backends.source import Source
+from toolkit._util.arrays import Floats
+from toolkit.convert.graphs import as_graph
+from toolkit.core.source import Source
 from toolkit.errors import InputError, InputTypeError
 from toolkit.protocol import GraphLike
 

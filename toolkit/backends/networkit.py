@@ -9,14 +9,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from toolkit.arrays import Floats, Ints
-from toolkit.backends.natives import LABEL_ATTRIBUTES, closing_gaps, labelled_columns, take_labels, value_type
-from toolkit.backends.registry import as_graph
-from toolkit.backends.source import Grouping, Source
-from toolkit.errors import InputError, counted, require, some
-from toolkit.graph import Graph
-from toolkit.labels import label_index
-from toolkit.progress import log
+from toolkit._util.arrays import Floats, Ints
+from toolkit._util.checks import require
+from toolkit._util.progress import log
+from toolkit._util.wording import counted, some
+from toolkit.backends._attributes import (
+    LABEL_ATTRIBUTES,
+    closing_gaps,
+    labelled_columns,
+    take_labels,
+    value_type,
+)
+from toolkit.convert.graphs import as_graph
+from toolkit.core.graph import Graph
+from toolkit.core.labels import label_index
+from toolkit.core.source import Grouping, Source
+from toolkit.errors import InputError
 from toolkit.protocol import GraphLike, PartitionLike
 
 _ATTRIBUTES = (*LABEL_ATTRIBUTES, "label", "community")  # NetworKit cannot list them, so we ask for these

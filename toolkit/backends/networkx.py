@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from toolkit.backends.natives import attribute_columns, node_records, record_columns
-from toolkit.backends.registry import as_graph
-from toolkit.backends.results import node_columns
-from toolkit.backends.source import Source
-from toolkit.errors import InputError, InputTypeError, require
+from toolkit._util.checks import require
+from toolkit.backends._attributes import attribute_columns, node_records, record_columns
+from toolkit.convert.graphs import as_graph
+from toolkit.convert.node_tables import node_columns
+from toolkit.core.source import Source
+from toolkit.errors import InputError, InputTypeError
 from toolkit.protocol import GraphLike, PartitionLike
 
 _values = methodcaller("values")

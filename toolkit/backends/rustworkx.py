@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from toolkit.backends.natives import (
+from toolkit._util.checks import require
+from toolkit.backends._attributes import (
     closing_gaps,
     labelled_columns,
     node_records,
@@ -15,9 +16,8 @@ from toolkit.backends.natives import (
     record_columns,
     take_labels,
 )
-from toolkit.backends.registry import as_graph
-from toolkit.backends.source import Source
-from toolkit.errors import require
+from toolkit.convert.graphs import as_graph
+from toolkit.core.source import Source
 from toolkit.protocol import GraphLike, PartitionLike
 
 

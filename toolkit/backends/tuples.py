@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from toolkit.backends.natives import in_id_order, payload_columns
-from toolkit.backends.source import Source
+from toolkit.backends._attributes import payload_columns
+from toolkit.core.labels import factorize, in_id_order
+from toolkit.core.source import Source
 from toolkit.errors import InputError, InputTypeError
-from toolkit.labels import factorize
 
 _SHAPE = "a link is a tuple (source, target) or (source, target, weight)"
 

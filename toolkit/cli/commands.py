@@ -7,14 +7,15 @@ from typing import Any
 import pandas as pd
 
 import toolkit as tk
+from toolkit._util.checks import check_choice
 from toolkit.cli import inputs
-from toolkit.cli.inputs import CLPA, LEIDEN, READING, SETTLING, given, refuse
+from toolkit.cli.inputs import BUILDING, CLPA, LEIDEN, READING, given, refuse
 from toolkit.cli.messages import stage
 from toolkit.cli.output import TABLE_SUFFIXES, Result, Table
 from toolkit.compare.detectors import HEADLINE
-from toolkit.compare.runs import line_up
+from toolkit.compare.runs import named_entrants
 from toolkit.detectors.catalogue import DETECTORS
-from toolkit.errors import InputError, check_choice
+from toolkit.errors import InputError
 from toolkit.io.files import atomic_path
 
 _DETECTOR_OPTIONS = ("n_iterations", "objective", *CLPA)  # `metrics` has its own resolution and engine
@@ -101,7 +102,7 @@ def spanners(options: Namespace) -> Result:
 def compare(options: Namespace) -> Result:
     """Run detectors side by side, and measure how far they agree."""
     g = inputs.graph(options)
-    entrants = line_up(g, inputs.detector_names(options))
+    entrants = named_entrants(g, inputs.detector_names(options))
     entrants |= {
         f"{name} (given)" if name in entrants else name: p
         for name, p in inputs.partitions(options, g).items()
@@ -194,7 +195,7 @@ def _query(options: Namespace, members: str) -> pd.Series | pd.DataFrame:
     columns = {
         name: str(value) for name, value in given(options, "source", "target", "node", "community").items()
     }
-    keywords: dict[str, Any] = given(options, *SETTLING, *_METRIC_OPTIONS) | columns
+    keywords: dict[str, Any] = given(options, *BUILDING, *_METRIC_OPTIONS) | columns
     score = tk.lazy.community_table if options.per_community else tk.lazy.global_metrics
     with (
         stage("Querying"),

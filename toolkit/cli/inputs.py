@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import Any
 
 import toolkit as tk
+from toolkit._util.checks import check_integer, check_number
+from toolkit._util.wording import some
 from toolkit.cli.messages import stage
-from toolkit.errors import InputError, MissingFileError, check_integer, check_number, some
-from toolkit.graph import Graph
-from toolkit.partition import Partition
+from toolkit.core.graph import Graph
+from toolkit.core.partition import Partition
+from toolkit.errors import InputError, MissingFileError
 
-SETTLING = ("directed", "weight", "parallel")
+BUILDING = ("directed", "weight", "parallel")
 READING = ("source", "target", "header", "separator", "decimal", "encoding", "sheet", "nodes")
 LEIDEN = ("resolution", "n_iterations", "engine", "objective")
 CLPA = ("vote", "max_sweeps")
@@ -39,10 +41,10 @@ def graph(options: Namespace) -> Graph:
         if isinstance(options.weight, str) and Path(options.weight).is_file():
             raise InputError(f"--weight took {options.weight!r} for a column's name; put the file first")
         refuse(options, (*READING, "input_format"), "without a file")
-        g = tk.as_graph(tk.datasets.karate(), **given(options, *SETTLING))
+        g = tk.as_graph(tk.datasets.karate(), **given(options, *BUILDING))
     else:
         with stage(f"Reading {options.file}"):
-            g = tk.read(options.file, format=options.input_format, **given(options, *SETTLING, *READING))
+            g = tk.read(options.file, format=options.input_format, **given(options, *BUILDING, *READING))
     options.whole_graph = g  # which a partition file describes
     return g.largest_component() if options.largest_component else g
 

@@ -11,10 +11,11 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from toolkit.backends.results import with_communities_as_text
+from toolkit._util.checks import check_choice
 from toolkit.cli.messages import printable, tell, with_flags
-from toolkit.errors import InputError, check_choice
-from toolkit.graph import Graph
+from toolkit.convert.node_tables import with_communities_as_text
+from toolkit.core.graph import Graph
+from toolkit.errors import InputError
 from toolkit.io.files import atomic_path, safe_csv
 
 TABLE_SUFFIXES = {".csv": "csv", ".tsv": "csv", ".json": "json", ".txt": "table"}

@@ -7,15 +7,16 @@ import numpy as np
 import pandas as pd
 
 from toolkit import _kernels
-from toolkit.arrays import TOLERANCE, Ints, ratio
-from toolkit.backends.groupings import as_partition, take_apart
-from toolkit.backends.registry import as_graph
-from toolkit.backends.settle import settle
-from toolkit.backends.source import Grouping, Source
-from toolkit.errors import InputError, some
-from toolkit.labels import hashable_index, label_index
-from toolkit.links import Links
-from toolkit.partition import Partition
+from toolkit._util.arrays import TOLERANCE, Ints, ratio
+from toolkit._util.wording import some
+from toolkit.convert.graphs import as_graph
+from toolkit.convert.partitions import as_partition, take_apart
+from toolkit.core.building import build_graph
+from toolkit.core.labels import hashable_index, label_index
+from toolkit.core.links import Links
+from toolkit.core.partition import Partition
+from toolkit.core.source import Grouping, Source
+from toolkit.errors import InputError
 from toolkit.protocol import GraphLike, PartitionLike
 
 MEASURES = ("nmi", "ami", "ari", "vi")
@@ -96,7 +97,7 @@ def _measures(first: Ints, second: Ints) -> dict[str, float]:
     distance = (log_a - log_both) + (log_b - log_both)
     by_chance = log_both  # which shuffling cannot change if a partition is one community
     if pairs not in (pairs_a, pairs_b):
-        by_chance = _kernels.chance.expected_x_log_x(n, *a, *b)
+        by_chance = _kernels.information.expected_x_log_x(n, *a, *b)
     rand, rand_scale = (  # Python's integers, since these pass 2⁶³
         2 * (pairs * pairs_both - pairs_a * pairs_b),
         pairs * (pairs_a + pairs_b) - 2 * pairs_a * pairs_b,
@@ -131,5 +132,5 @@ def _on_own_nodes(x: Partition | Grouping, other: Partition | Grouping) -> Parti
                 "to compare some nodes only, use a mapping from node to community"
             )
     labels = label_index(nodes)
-    unlinked = settle(Source(dict.fromkeys(hashable_index(labels).tolist()), [], [], False))
+    unlinked = build_graph(Source(dict.fromkeys(hashable_index(labels).tolist()), [], [], False))
     return as_partition(pd.Series(communities, labels), unlinked, partial=True)

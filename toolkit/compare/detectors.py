@@ -8,15 +8,26 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from toolkit.backends.registry import as_graph
+from toolkit._util.progress import log, track
+from toolkit._util.summaries import Summarized, Summary
+from toolkit._util.wording import counted
 from toolkit.compare.agreement import MEASURES, agreement_row
-from toolkit.compare.runs import Entrants, Run, known_truth, line_up, schedule, scored_run, scores_of, sum_up
-from toolkit.compare.shown import FOLDED, Digest, Shown
-from toolkit.detectors.found import found
-from toolkit.errors import InputError, counted
-from toolkit.labels import label_index
-from toolkit.partition import Partition
-from toolkit.progress import log, track
+from toolkit.compare.runs import (
+    FOLDED,
+    Entrants,
+    Run,
+    known_truth,
+    named_entrants,
+    schedule,
+    scored_run,
+    scores_of,
+    sum_up,
+)
+from toolkit.convert.graphs import as_graph
+from toolkit.core.labels import label_index
+from toolkit.core.partition import Partition
+from toolkit.detectors.membership import detected_partition
+from toolkit.errors import InputError
 from toolkit.protocol import GraphLike, PartitionLike
 
 HEADLINE = ("n_communities", "modularity", "disconnected", "stability", "truth_ami", "seconds")
@@ -24,7 +35,7 @@ HEADLINE = ("n_communities", "modularity", "disconnected", "stability", "truth_a
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Comparison(Shown):
+class Comparison(Summarized):
     """What `compare_detectors` found.
 
     Attributes:
@@ -56,9 +67,9 @@ class Comparison(Shown):
             lines.append(f"Agreement with the truth is on the {covered:,} of {n:,} nodes that it covers.")
         return lines
 
-    def _digest(self) -> Digest:
+    def _summary(self) -> Summary:
         title = f"Comparison: {counted(len(self.summary), 'detector')}, {counted(len(self.runs), 'run')}"
-        return Digest(title, {}, self.summary.filter(HEADLINE).rename_axis(None), self.notes)
+        return Summary(title, {}, self.summary.filter(HEADLINE).rename_axis(None), self.notes)
 
 
 def compare_detectors(
@@ -88,7 +99,7 @@ def compare_detectors(
         {'leiden': 0.357, 'pairs': 0.082}
     """
     g = as_graph(g)
-    entrants, truth = line_up(g, detectors), known_truth(g, truth)
+    entrants, truth = named_entrants(g, detectors), known_truth(g, truth)
     if truth is not None and "truth" in entrants:
         raise InputError("the name 'truth' is taken by the truth; pass detectors as a dict with another name")
     plan = schedule(entrants, runs, seed)
@@ -110,7 +121,7 @@ def compare_detectors(
     typical = {name: sum_up(entrants[name], done[name]) for name in entrants if done[name]}
     partitions = {name: run.partition for name, run in typical.items()}
     worked = next((row for row in rows if "error" not in row), None)
-    columns = list(worked or scores_of(g, found(g, np.zeros(g.n_nodes)), np.nan, truth))
+    columns = list(worked or scores_of(g, detected_partition(g, np.zeros(g.n_nodes)), np.nan, truth))
 
     by_run = _table(rows, columns, texts=["error"])
     by_run.insert(0, "detector", label_index(name for name, _ in plan))

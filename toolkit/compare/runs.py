@@ -7,21 +7,22 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from toolkit.backends.groupings import as_partition
-from toolkit.backends.igraph_calls import numbered_igraph
-from toolkit.backends.registry import as_graph
+from toolkit._util.checks import check_integer, check_seed
 from toolkit.compare.agreement import MEASURES, agreement_row, most_typical
+from toolkit.convert.graphs import as_graph
+from toolkit.convert.partitions import as_partition
+from toolkit.core.graph import Graph
+from toolkit.core.partition import Partition
 from toolkit.detectors.catalogue import DETECTORS, DetectorLike, catalogued, detect, name_of, seeds_for
-from toolkit.detectors.classics import without_direction
-from toolkit.detectors.found import check_seed
-from toolkit.errors import InputError, InputTypeError, check_integer
-from toolkit.graph import Graph
+from toolkit.errors import InputError, InputTypeError
 from toolkit.metrics.tables import global_metrics
-from toolkit.partition import Partition
 from toolkit.protocol import PartitionLike
+from toolkit.structure.igraph_calls import numbered_igraph
 
 Entrant: TypeAlias = DetectorLike | Partition
 Entrants: TypeAlias = Entrant | Iterable[Entrant | PartitionLike] | Mapping[Any, Entrant | PartitionLike]
+
+FOLDED = "cannot follow direction, so it ran on the folded graph"
 
 
 class Run(NamedTuple):
@@ -31,7 +32,7 @@ class Run(NamedTuple):
     scores: dict[str, float]
 
 
-def line_up(g: Graph, detectors: Entrants) -> dict[Hashable, Entrant]:
+def named_entrants(g: Graph, detectors: Entrants) -> dict[Hashable, Entrant]:
     """Name and check every entrant before any work starts. Fixed partitions are matched to the graph."""
     if isinstance(detectors, str | Partition) or callable(detectors):
         detectors = [detectors]
@@ -125,9 +126,15 @@ def _warm_up(g: Graph, detector: DetectorLike) -> None:
     if entry := catalogued(detector):
         _load(entry.function, g.directed, g.weighted)
         if entry.library == "igraph":
-            numbered_igraph(g.links if entry.direction else without_direction(g.links))
+            numbered_igraph(g.links if entry.direction else g.links.folded)
 
 
 @functools.cache
 def _load(function: DetectorLike, directed: bool, weighted: bool) -> None:
     detect(as_graph({0: {1: 1}, 1: {2: 1}}, directed, weighted), function)
+
+
+def folding_notes(partitions: Iterable[Partition]) -> list[str]:
+    """A line for each detector behind these partitions that ignored direction."""
+    methods = (p.provenance.get("method") for p in partitions if p.provenance.get("direction") == "folded")
+    return [f"{method} {FOLDED}." for method in dict.fromkeys(methods)]

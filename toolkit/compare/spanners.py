@@ -6,13 +6,14 @@ import numpy as np
 import pandas as pd
 
 from toolkit import _kernels
-from toolkit.arrays import Flags, Floats, Ints, stable_order, totals
-from toolkit.errors import InputError, check_choice, check_integer
+from toolkit._util.arrays import Flags, Floats, Ints, stable_order, totals
+from toolkit._util.checks import check_choice, check_integer
+from toolkit._util.threads import in_parallel
+from toolkit.core.links import Links
+from toolkit.errors import InputError
 from toolkit.holes.burt import burt_columns
 from toolkit.holes.rankings import METHODS, Rankings, Sample, best_first
-from toolkit.links import Links
 from toolkit.protocol import GraphLike, PartitionLike
-from toolkit.runtime import in_parallel
 
 PAPER_METHODS = ("cd_sha", "path_count", "two_step", "pagerank", "bridge")
 
@@ -140,5 +141,5 @@ def _left_after(links: Links, is_weak: Flags, order: Ints) -> Floats:
     )  # when nodes are put back; 0 if it stays
     weak = totals(returns_at[is_weak], None if links.weights is None else links.weights[is_weak], k + 1)
     back = stable_order(returns_at)
-    largest = _kernels.rows.largest_components(links.sources[back], links.targets[back], turn, k)
+    largest = _kernels.adjacency.largest_components(links.sources[back], links.targets[back], turn, k)
     return np.array([weak.cumsum()[::-1], largest])

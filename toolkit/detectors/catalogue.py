@@ -8,15 +8,15 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
-from toolkit.backends.groupings import as_partition
-from toolkit.backends.registry import as_graph
+from toolkit._util.checks import check_choice, check_seed
+from toolkit.convert.graphs import as_graph
+from toolkit.convert.partitions import as_partition
+from toolkit.core.partition import Partition
 from toolkit.detectors import classics
 from toolkit.detectors.clpa import clpa
-from toolkit.detectors.found import check_seed
 from toolkit.detectors.leiden import leiden
 from toolkit.detectors.sbm import sbm
-from toolkit.errors import InputTypeError, check_choice
-from toolkit.partition import Partition
+from toolkit.errors import InputTypeError
 from toolkit.protocol import GraphLike, PartitionLike
 
 DetectorLike: TypeAlias = str | Callable[..., PartitionLike]

@@ -5,15 +5,14 @@ from typing import Any
 import numpy as np
 
 from toolkit import _kernels
-from toolkit.arrays import TOLERANCE, Ints
-from toolkit.backends.igraph_calls import numbered_igraph, relative_weights, seeded
-from toolkit.detectors.found import found
-from toolkit.errors import check_integer, check_number
-from toolkit.graph import Graph
-from toolkit.links import Links
-from toolkit.partition import Partition
-from toolkit.progress import log
-from toolkit.runtime import memo
+from toolkit._util.arrays import TOLERANCE, Ints
+from toolkit._util.checks import check_integer, check_number
+from toolkit._util.progress import log
+from toolkit.core.graph import Graph
+from toolkit.core.links import Links
+from toolkit.core.partition import Partition
+from toolkit.detectors.membership import detected_partition
+from toolkit.structure.igraph_calls import numbered_igraph, relative_weights, seeded
 
 _SLOW_FROM = 1e8  # the sum of squared degrees
 
@@ -21,9 +20,9 @@ _SLOW_FROM = 1e8  # the sum of squared degrees
 def louvain(g: Graph, *, seed: int = 0, resolution: float = 1.0) -> Partition:
     """Multilevel optimisation of modularity (Blondel et al. 2008)."""
     check_number("resolution", resolution)
-    links = without_direction(g.links)
+    links = g.links.folded
     membership = _call("multilevel", links, seed, False, float(resolution)) if len(links) else range(links.n)
-    return found(g, membership, method="louvain", resolution=resolution, seed=seed)
+    return detected_partition(g, membership, method="louvain", resolution=resolution, seed=seed)
 
 
 def infomap(g: Graph, *, seed: int = 0, trials: int = 10) -> Partition:
@@ -32,7 +31,7 @@ def infomap(g: Graph, *, seed: int = 0, trials: int = 10) -> Partition:
     membership = _call("infomap", g.links, seed, None, int(trials))[0] if g.n_edges else range(g.n_nodes)
     # Where it finds no structure, Infomap puts even unconnected parts in one module.
     parts = g.links.components().astype(np.int64)
-    return found(g, parts * g.n_nodes + membership, method="infomap", trials=trials, seed=seed)
+    return detected_partition(g, parts * g.n_nodes + membership, method="infomap", trials=trials, seed=seed)
 
 
 def label_propagation(g: Graph, *, seed: int = 0) -> Partition:
@@ -40,28 +39,20 @@ def label_propagation(g: Graph, *, seed: int = 0) -> Partition:
     # Whole sweeps take cubic time on a directed ring. The queue of "fast" stops by the same rule.
     variant = "fast" if g.directed else "dominance"
     membership = _call("label_propagation", g.links, seed, None, None, variant)
-    return found(g, membership, method="label_propagation", variant=variant, seed=seed)
+    return detected_partition(g, membership, method="label_propagation", variant=variant, seed=seed)
 
 
 def walktrap(g: Graph, *, seed: int = 0, steps: int = 4) -> Partition:
     """Merges communities that walks of `steps` links see alike (Pons and Latapy 2005)."""
     check_integer("steps", steps, low=1)
-    return found(g, _agglomerate("walktrap", g, seed, int(steps)), method="walktrap", steps=steps)
+    return detected_partition(
+        g, _agglomerate("walktrap", g, seed, int(steps)), method="walktrap", steps=steps
+    )
 
 
 def fast_greedy(g: Graph, *, seed: int = 0) -> Partition:
     """Merges the two communities that raise modularity most (Clauset, Newman and Moore 2004)."""
-    return found(g, _agglomerate("fastgreedy", g, seed), method="fast_greedy")
-
-
-def without_direction(links: Links) -> Links:
-    """The links as `as_graph(g, directed=False)` has them: folded, with their loops."""
-    return _folded(links) if links.directed else links
-
-
-@memo
-def _folded(links: Links) -> Links:
-    return Links.merged(links.n, links.sources, links.targets, links.weights, directed=False)
+    return detected_partition(g, _agglomerate("fastgreedy", g, seed), method="fast_greedy")
 
 
 def _call(method: str, links: Links, seed: int, *settings: Any) -> Any:
@@ -75,7 +66,7 @@ def _call(method: str, links: Links, seed: int, *settings: Any) -> Any:
 
 def _agglomerate(method: str, g: Graph, seed: int, *settings: Any) -> Ints:
     """Cut a dendrogram at its highest modularity. Walktrap's own figures for that are wrong with loops."""
-    links = without_direction(g.links)
+    links = g.links.folded
     if not len(links.loopless):
         return np.arange(links.n)
     if (np.diff(links.undirected.adjacency.indptr).astype(np.float64) ** 2).sum() > _SLOW_FROM:

@@ -5,18 +5,19 @@ from functools import partial
 import numpy as np
 
 from toolkit import _kernels
-from toolkit.arrays import TOLERANCE, Floats, Ints, levels, stable_order, totals
-from toolkit.backends.registry import as_graph
-from toolkit.detectors.found import found
-from toolkit.errors import check_choice, check_integer
-from toolkit.graph import Graph
-from toolkit.links import Links
-from toolkit.mixing import Mixing
-from toolkit.neighborhoods import conductance
-from toolkit.partition import Partition
-from toolkit.progress import track
+from toolkit._util.arrays import TOLERANCE, Floats, Ints, levels, stable_order, totals
+from toolkit._util.caching import memo
+from toolkit._util.checks import check_choice, check_integer
+from toolkit._util.progress import track
+from toolkit._util.threads import in_parallel
+from toolkit.convert.graphs import as_graph
+from toolkit.core.graph import Graph
+from toolkit.core.links import Links
+from toolkit.core.partition import Partition
+from toolkit.detectors.membership import detected_partition
 from toolkit.protocol import GraphLike
-from toolkit.runtime import in_parallel, memo
+from toolkit.structure.mixing import Mixing
+from toolkit.structure.triangles import conductance
 
 VOTES = ("auto", "plurality", "balanced")
 _LINKS_PER_STEP = 10_000_000  # a fraction of a second, so that Ctrl-C is heard
@@ -72,7 +73,7 @@ def clpa(g: GraphLike, vote: str = "auto", *, max_sweeps: int = 1000, seed: int 
         kept = int(balanced > plurality + TOLERANCE)
     run = runs[kept]
     outcome = {"vote": run.vote, "sweeps": run.sweeps, "converged": run.converged}
-    return found(
+    return detected_partition(
         g, memberships[kept], method="clpa", **outcome | ({"direction": "folded"} if g.directed else {})
     )
 

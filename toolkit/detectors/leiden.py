@@ -5,17 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from toolkit.arrays import Flags, Ints
-from toolkit.backends.groupings import as_partition
-from toolkit.backends.igraph_calls import numbered_igraph, relative_weights, seeded
-from toolkit.backends.registry import as_graph
-from toolkit.detectors.found import check_seed, found
-from toolkit.errors import InputError, check_choice, check_integer, check_number, some
-from toolkit.graph import Graph
-from toolkit.links import Links
-from toolkit.partition import Partition
+from toolkit._util.arrays import Flags, Ints
+from toolkit._util.checks import check_choice, check_integer, check_number, check_seed
+from toolkit._util.threads import interrupts_held
+from toolkit._util.wording import some
+from toolkit.convert.graphs import as_graph
+from toolkit.convert.partitions import as_partition
+from toolkit.core.graph import Graph
+from toolkit.core.links import Links
+from toolkit.core.partition import Partition
+from toolkit.detectors.membership import detected_partition
+from toolkit.errors import InputError
 from toolkit.protocol import GraphLike, PartitionLike
-from toolkit.runtime import interrupts_held
+from toolkit.structure.igraph_calls import numbered_igraph, relative_weights, seeded
 
 ENGINES = ("igraph", "leidenalg")
 OBJECTIVES = {  # leidenalg's class for each
@@ -88,7 +90,7 @@ def leiden(
     else:
         membership, quality = _on_leidenalg(*settings, objective, held)
     options = {"objective": objective, "resolution": resolution, "n_iterations": n_iterations, "seed": seed}
-    return found(g, membership, method="leiden", engine=engine, **options, quality=quality)
+    return detected_partition(g, membership, method="leiden", engine=engine, **options, quality=quality)
 
 
 def _starting_point(
@@ -101,7 +103,9 @@ def _starting_point(
     given = as_partition(initial, g, partial=True)
     codes = np.arange(g.n_nodes) + given.n_communities
     codes[g.nodes.get_indexer(given.nodes)] = given.codes
-    start = g.numbered(found(g, g.numbered(codes)).codes)  # so that the communities' names do not matter
+    start = g.numbered(
+        detected_partition(g, g.numbered(codes)).codes
+    )  # so that the communities' names do not matter
     if fixed is None:
         return start, None
     held = g.mask(fixed)

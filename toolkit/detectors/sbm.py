@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from toolkit.backends.igraph_calls import relative_weights, seeded
-from toolkit.detectors.found import found
-from toolkit.errors import check_flag, require
-from toolkit.graph import Graph
-from toolkit.partition import Partition
+from toolkit._util.checks import check_flag, require
+from toolkit.core.graph import Graph
+from toolkit.core.partition import Partition
+from toolkit.detectors.membership import detected_partition
+from toolkit.structure.igraph_calls import relative_weights, seeded
 
 
 def sbm(g: Graph, *, seed: int = 0, degree_corrected: bool = True) -> Partition:
@@ -26,7 +26,7 @@ def sbm(g: Graph, *, seed: int = 0, degree_corrected: bool = True) -> Partition:
         graph_tool = require("graph_tool.all", "sbm", "conda install -c conda-forge graph-tool")
     settings = {"method": "sbm", "degree_corrected": degree_corrected, "seed": seed}
     if not g.n_edges:
-        return found(g, np.arange(g.n_nodes), **settings, description_length=np.nan)
+        return detected_partition(g, np.arange(g.n_nodes), **settings, description_length=np.nan)
 
     graph = graph_tool.Graph(g.n_nodes, directed=g.directed)
     graph.add_edge_list(np.column_stack([g.links.sources, g.links.targets]))
@@ -37,7 +37,9 @@ def sbm(g: Graph, *, seed: int = 0, degree_corrected: bool = True) -> Partition:
         model |= {"recs": [covariate], "rec_types": ["real-exponential"]}
     with _reproducible(graph_tool, seed):
         state = graph_tool.minimize_blockmodel_dl(graph, state_args=model)
-        return found(g, state.get_blocks().a, **settings, description_length=float(state.entropy()))
+        return detected_partition(
+            g, state.get_blocks().a, **settings, description_length=float(state.entropy())
+        )
 
 
 @contextmanager

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from toolkit.arrays import TOLERANCE, totals
-from toolkit.backends.groupings import as_partition
-from toolkit.backends.registry import as_graph
+from toolkit._util.arrays import TOLERANCE, totals
+from toolkit._util.checks import check_number
+from toolkit.convert.graphs import as_graph
+from toolkit.convert.partitions import as_partition
+from toolkit.core.partition import Partition
 from toolkit.detectors.clpa import default_clpa
-from toolkit.detectors.found import found
-from toolkit.errors import check_number
-from toolkit.mixing import Mixing
-from toolkit.partition import Partition
+from toolkit.detectors.membership import detected_partition
 from toolkit.protocol import GraphLike, PartitionLike
+from toolkit.structure.mixing import Mixing
 
 
 def unmerge(g: GraphLike, p: PartitionLike, conductance: float = 0.1) -> Partition:
@@ -45,4 +45,4 @@ def unmerge(g: GraphLike, p: PartitionLike, conductance: float = 0.1) -> Partiti
     if not leaves.any():
         return given
     parts = inside.components(within=np.where(leaves[groups], groups, -1))
-    return found(g, parts, **{**given.provenance, "unmerged": conductance})
+    return detected_partition(g, parts, **{**given.provenance, "unmerged": conductance})

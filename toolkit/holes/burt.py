@@ -2,12 +2,12 @@
 
 import pandas as pd
 
-from toolkit.arrays import Floats, ratio
-from toolkit.backends.registry import as_graph
-from toolkit.errors import check_choice
-from toolkit.links import Links
-from toolkit.neighborhoods import survey
+from toolkit._util.arrays import Floats, ratio
+from toolkit._util.checks import check_choice
+from toolkit.convert.graphs import as_graph
+from toolkit.core.links import Links
 from toolkit.protocol import GraphLike
+from toolkit.structure.triangles import triangle_measures
 
 MODELS = ("whole", "ego")
 
@@ -39,7 +39,7 @@ def burt(g: GraphLike, model: str = "whole") -> pd.DataFrame:
 
 
 def burt_columns(links: Links, model: str = "whole") -> dict[str, Floats]:
-    found = survey(links, model)
+    found = triangle_measures(links, model)
     return {
         "constraint": found.constraint,
         "effective_size": found.effective_size,

@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from toolkit.arrays import Flags, Floats, Ints, levels, ratio
-from toolkit.backends.registry import as_graph
-from toolkit.errors import check_number
-from toolkit.links import Links
-from toolkit.neighborhoods import conductance, local_minima
+from toolkit._util.arrays import Flags, Floats, Ints, levels, ratio
+from toolkit._util.checks import check_number
+from toolkit.convert.graphs import as_graph
+from toolkit.core.links import Links
 from toolkit.protocol import GraphLike
+from toolkit.structure.triangles import conductance, local_minima
 
 
 def cd_scores(g: GraphLike, alpha: float = 0.3) -> pd.DataFrame:

@@ -3,12 +3,12 @@
 import numpy as np
 
 from toolkit import _kernels
-from toolkit.arrays import Floats, Ints
-from toolkit.backends.igraph_calls import numbered_igraph, relative_weights, seeded
-from toolkit.links import Links
-from toolkit.neighborhoods import triangles, visit_triangles
-from toolkit.progress import track
-from toolkit.runtime import memo
+from toolkit._util.arrays import Floats, Ints
+from toolkit._util.caching import memo
+from toolkit._util.progress import track
+from toolkit.core.links import Links
+from toolkit.structure.igraph_calls import numbered_igraph, relative_weights, seeded
+from toolkit.structure.triangles import triangles, visit_triangles
 
 BROKERAGE_ROLES = ("coordinator", "itinerant", "gatekeeper", "representative", "liaison")
 
@@ -58,7 +58,7 @@ def two_step(links: Links) -> Ints:
 
 def articulation(links: Links) -> Ints:
     """Pairs of other nodes that removing each node disconnects."""
-    return _kernels.rows.separated_pairs(*links.undirected.adjacency[:2])
+    return _kernels.adjacency.separated_pairs(*links.undirected.adjacency[:2])
 
 
 def brokerage(links: Links, codes: Ints, k: int) -> dict[str, Ints]:

@@ -8,23 +8,23 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from toolkit.arrays import Floats, Ints, levels, stable_order
-from toolkit.backends.groupings import as_partition
-from toolkit.backends.registry import as_graph
+from toolkit._util.arrays import Floats, Ints, levels, stable_order
+from toolkit._util.caching import memo
+from toolkit._util.checks import check_choice, check_integer, check_number, check_seed
+from toolkit._util.progress import log
+from toolkit.convert.graphs import as_graph
+from toolkit.convert.partitions import as_partition
+from toolkit.core.graph import Graph
+from toolkit.core.partition import Partition
 from toolkit.detectors.clpa import default_clpa
-from toolkit.detectors.found import check_seed
 from toolkit.detectors.leiden import leiden
 from toolkit.detectors.unmerge import unmerge
-from toolkit.errors import InputError, check_choice, check_integer, check_number
-from toolkit.graph import Graph
+from toolkit.errors import InputError
 from toolkit.holes import paths, ties
 from toolkit.holes.burt import MODELS, burt_columns
 from toolkit.holes.cd_sha import cd_sha
 from toolkit.holes.ties import Ties
-from toolkit.partition import Partition
-from toolkit.progress import log
 from toolkit.protocol import GraphLike, PartitionLike
-from toolkit.runtime import memo
 
 Sample: TypeAlias = int | Literal["all"] | None
 """How many source nodes betweenness starts from."""

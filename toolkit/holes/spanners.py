@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from toolkit.arrays import Ints, ranges
-from toolkit.errors import check_choice, check_integer
+from toolkit._util.arrays import Ints, ranges
+from toolkit._util.checks import check_choice, check_integer
 from toolkit.holes.burt import burt_columns
 from toolkit.holes.cd_sha import cd_score, view_degree
 from toolkit.holes.rankings import METHODS, Rankings, Sample, best_first
 from toolkit.holes.ties import Ties, roles
-from toolkit.neighborhoods import conductance
 from toolkit.protocol import GraphLike, PartitionLike
+from toolkit.structure.triangles import conductance
 
 
 def spanners(

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from toolkit import _kernels
-from toolkit.arrays import TOLERANCE, Floats, Ints, ratio, totals
+from toolkit._util.arrays import TOLERANCE, Floats, Ints, ratio, totals
+from toolkit._util.caching import memo
+from toolkit.core.links import Links
 from toolkit.holes import bridge as formulas
-from toolkit.links import Links
-from toolkit.mixing import Mixing
-from toolkit.runtime import memo
+from toolkit.structure.mixing import Mixing
 
 # Guimerà and Amaral (2005): each role, and the participation up to which it applies.
 NON_HUB_ROLES = {"ultra-peripheral": 0.05, "peripheral": 0.62, "connector": 0.80, "kinless": 1.0}

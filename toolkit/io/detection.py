@@ -3,7 +3,8 @@
 import re
 from pathlib import Path
 
-from toolkit.errors import InputError, check_choice
+from toolkit._util.checks import check_choice
+from toolkit.errors import InputError
 
 FORMATS = (
     *("csv", "edgelist", "matrix", "adjlist", "sif", "ncol", "excel", "parquet"),

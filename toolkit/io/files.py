@@ -14,7 +14,8 @@ from typing import IO, Any, TypeAlias
 
 import pandas as pd
 
-from toolkit.errors import FileError, InputError, InputTypeError, MissingFileError, some
+from toolkit._util.wording import some
+from toolkit.errors import FileError, InputError, InputTypeError, MissingFileError
 from toolkit.io.escapes import escape
 
 PathLike: TypeAlias = str | os.PathLike[str]
@@ -122,7 +123,7 @@ def naming(path: PathLike) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{os.fspath(path)}: {error}") from None
+        raise InputError(error.note.prefixed(f"{os.fspath(path)}: ")) from None
 
 
 @contextlib.contextmanager

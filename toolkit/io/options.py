@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from toolkit.backends.source import Source
-from toolkit.errors import InputError, InputTypeError, check_choice, counted, some
+from toolkit._util.checks import check_choice
+from toolkit._util.wording import counted, some
+from toolkit.core.source import Source
+from toolkit.errors import InputError, InputTypeError
 
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 

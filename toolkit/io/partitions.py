@@ -6,21 +6,23 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from toolkit.arrays import Ints
-from toolkit.backends.columns import find
-from toolkit.backends.groupings import as_partition
-from toolkit.backends.registry import as_graph
-from toolkit.errors import InputError, check_flag, some
-from toolkit.graph import Graph
+from toolkit._util.arrays import Ints
+from toolkit._util.checks import check_flag
+from toolkit._util.wording import some
+from toolkit.convert.graphs import as_graph
+from toolkit.convert.partitions import as_partition
+from toolkit.core.columns import find
+from toolkit.core.graph import Graph
+from toolkit.core.partition import Partition
+from toolkit.errors import InputError
 from toolkit.io.files import PathLike, as_path, naming
 from toolkit.io.formats import pajek
 from toolkit.io.options import Options, pick
 from toolkit.io.reading import GRAPH_READERS, load, load_keyed
 from toolkit.io.tables import memberships, vocabulary
-from toolkit.io.tables.keyed import Directory
+from toolkit.io.tables.node_column import Directory
 from toolkit.io.tables.table import Table
 from toolkit.io.values import as_text
-from toolkit.partition import Partition
 from toolkit.protocol import GraphLike
 
 

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from toolkit.backends.settle import check_options, settle
-from toolkit.backends.source import Weight
+from toolkit.core.building import build_graph, check_options
+from toolkit.core.graph import Graph
+from toolkit.core.source import Weight
 from toolkit.errors import InputError
-from toolkit.graph import Graph
 from toolkit.io.detection import canonical, detect, is_workbook
 from toolkit.io.files import PathLike, as_path, inner_name, naming, read_bytes
 from toolkit.io.formats import adjacency, edge_list, gexf, gml, graphml, matrix_market, pajek, parquet, ucinet
@@ -96,7 +96,7 @@ def read(
     elif nodes is not False:
         parsed = _with_nodes(parsed, as_path(nodes), options)
     with naming(path):
-        graph = settle(parsed, directed, weight, parallel)
+        graph = build_graph(parsed, directed, weight, parallel)
     return graph if parsed.ids is None else replace(graph, ids=parsed.ids.rename(graph.nodes.name))
 
 

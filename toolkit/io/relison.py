@@ -8,20 +8,20 @@ from typing import Any, TypeGuard
 import numpy as np
 import pandas as pd
 
-from toolkit.backends.groupings import as_partition
-from toolkit.backends.registry import as_graph
-from toolkit.backends.source import Weight
+from toolkit._util.progress import log
+from toolkit.convert.graphs import as_graph
+from toolkit.convert.partitions import as_partition
+from toolkit.core.graph import Graph
+from toolkit.core.partition import Partition
+from toolkit.core.source import Weight
 from toolkit.errors import FileError, InputError, InputTypeError
-from toolkit.graph import Graph
 from toolkit.io.escapes import escape
 from toolkit.io.files import PathLike, as_path, atomic_path
 from toolkit.io.partitions import read_partition
 from toolkit.io.reading import read
-from toolkit.io.relison_config import read_config
-from toolkit.mixing import mixing_of
-from toolkit.partition import Partition
-from toolkit.progress import log
 from toolkit.protocol import GraphLike, PartitionLike
+from toolkit.relison.config import read_config
+from toolkit.structure.mixing import mixing_of
 
 
 def relison_metrics(

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from toolkit import _kernels
-from toolkit.arrays import Flags, Ints
+from toolkit._util.arrays import Flags, Ints
 
 Strings: TypeAlias = Any
 """A `pyarrow.LargeStringArray`."""

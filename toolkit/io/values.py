@@ -9,11 +9,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from toolkit.arrays import Floats, Ints
-from toolkit.backends.columns import is_number
+from toolkit._util.arrays import Floats, Ints
+from toolkit.core.columns import is_number
+from toolkit.core.labels import label_index
 from toolkit.errors import InputError
 from toolkit.io.strings import TEXT, Strings, among, flags, matches
-from toolkit.labels import label_index
 
 Where: TypeAlias = Callable[[int], str]
 """Names the place of a row for a message, such as `line 7`."""

@@ -8,12 +8,13 @@ from typing import Any
 
 import pandas as pd
 
-from toolkit.backends.registry import as_graph
-from toolkit.backends.results import node_table, with_communities_as_text
-from toolkit.errors import InputError, check_choice
+from toolkit._util.checks import check_choice
+from toolkit.convert.graphs import as_graph
+from toolkit.convert.node_tables import node_table, with_communities_as_text
+from toolkit.errors import InputError
 from toolkit.io.files import PathLike, as_path, atomic_path, inner_name, write_parts
 from toolkit.io.formats import gephi_csv, gexf, gml, graphml, pajek, parquet
-from toolkit.io.formats.outgoing import Outgoing
+from toolkit.io.formats.export_columns import Outgoing
 from toolkit.io.tables.node_table import beside
 from toolkit.protocol import GraphLike, PartitionLike
 

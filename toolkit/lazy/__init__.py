@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from toolkit.backends.source import Weight
-from toolkit.errors import check_flag, check_number, require
+from toolkit._util.checks import check_flag, check_number, require
+from toolkit.core.source import Weight
 from toolkit.metrics import formulas
 
 if TYPE_CHECKING:

@@ -8,7 +8,8 @@ from typing import Any
 
 import narwhals as nw
 
-from toolkit.errors import InputError, counted
+from toolkit._util.wording import counted
+from toolkit.errors import InputError
 from toolkit.lazy.engines import Frame, to_arrow
 from toolkit.lazy.steps import grouped, joined
 

@@ -3,9 +3,10 @@
 from collections.abc import Hashable, Sequence
 from typing import TypeAlias
 
-from toolkit.backends.columns import end_columns, link_attributes, type_column, weight_column
-from toolkit.backends.source import Source, Weight
-from toolkit.errors import InputError, some
+from toolkit._util.wording import some
+from toolkit.core.columns import end_columns, link_attributes, type_column, weight_column
+from toolkit.core.source import Source, Weight
+from toolkit.errors import InputError
 
 Names: TypeAlias = tuple[str | None, str | None]
 """The two columns that a caller named, with None for a default."""

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from toolkit.errors import InputError, require
+from toolkit._util.checks import require
+from toolkit._util.threads import get_threads
+from toolkit.errors import InputError
 from toolkit.io.files import COMPRESSED
-from toolkit.runtime import get_threads
 
 
 class Engine(NamedTuple):

@@ -7,8 +7,9 @@ import narwhals as nw
 import pandas as pd
 import pyarrow as pa
 
-from toolkit.errors import InputError, InputTypeError, some
-from toolkit.labels import repeats
+from toolkit._util.wording import some
+from toolkit.core.labels import repeats
+from toolkit.errors import InputError, InputTypeError
 
 Frame: TypeAlias = nw.LazyFrame[Any]
 

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from toolkit.errors import FileError, InputError, MissingFileError, ToolkitError, check_choice, require
+from toolkit._util.checks import check_choice, require
+from toolkit.errors import FileError, InputError, MissingFileError, ToolkitError
 from toolkit.io.files import PathLike, as_path
 from toolkit.lazy.embedded import ENGINES
 

@@ -11,16 +11,16 @@ import narwhals as nw
 import numpy as np
 import pandas as pd
 
-from toolkit.arrays import Flags, Floats, Ints, totals
-from toolkit.backends.settle import HEAVIEST
+from toolkit._util.arrays import Flags, Floats, Ints, totals
+from toolkit.core.building import HEAVIEST
+from toolkit.core.labels import label_index, label_order
+from toolkit.core.links import Links
 from toolkit.errors import InputError
-from toolkit.labels import label_index, label_order
 from toolkit.lazy import checks
 from toolkit.lazy.engines import Frame, cast, fetch
 from toolkit.lazy.steps import grouped, joined, sums
 from toolkit.lazy.tables import Tables
-from toolkit.links import Links
-from toolkit.mixing import Mixing, Tally
+from toolkit.structure.mixing import Mixing, Tally
 
 _SOURCE, _TARGET, _WEIGHT = nw.col("source"), nw.col("target"), nw.col("weight")
 _LOW, _HIGH, _FORWARD, _BACKWARD = nw.col("low"), nw.col("high"), nw.col("forward"), nw.col("backward")

@@ -9,8 +9,9 @@ import narwhals as nw
 import pandas as pd
 from pyarrow import parquet
 
-from toolkit.backends.columns import type_column
-from toolkit.errors import FileError, InputError, some
+from toolkit._util.wording import some
+from toolkit.core.columns import type_column
+from toolkit.errors import FileError, InputError
 from toolkit.lazy import checks, engines
 from toolkit.lazy.columns import Names, edge_columns, member_columns
 from toolkit.lazy.embedded import Engine

@@ -8,15 +8,15 @@ import narwhals as nw
 import numpy as np
 import pandas as pd
 
-from toolkit.backends.columns import directed_rows, type_column
-from toolkit.backends.settle import check_options
-from toolkit.backends.source import Weight
+from toolkit.core.building import check_options
+from toolkit.core.columns import directed_rows, type_column
+from toolkit.core.partition import Partition
+from toolkit.core.source import Weight
 from toolkit.errors import InputError
 from toolkit.lazy import checks, engines
 from toolkit.lazy.columns import Names, edge_columns, member_columns
 from toolkit.lazy.engines import Frame
 from toolkit.lazy.steps import grouped
-from toolkit.partition import Partition
 
 _NUMBER = r"^\s*\+?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?\s*$"
 

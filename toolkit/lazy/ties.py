@@ -3,13 +3,13 @@
 import narwhals as nw
 import pyarrow as pa
 
-from toolkit.arrays import Floats
+from toolkit._util.arrays import Floats
 from toolkit.holes import bridge as formulas
 from toolkit.lazy.engines import Frame, cast, moved
 from toolkit.lazy.pairs import Summary, node_pairs, with_community
 from toolkit.lazy.steps import grouped, joined, sums, with_grouped
 from toolkit.lazy.tables import Tables
-from toolkit.mixing import Mixing
+from toolkit.structure.mixing import Mixing
 
 
 def broker_measures(tables: Tables) -> Frame:

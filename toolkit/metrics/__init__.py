@@ -15,8 +15,8 @@ Examples:
 """
 
 from toolkit.metrics import formulas
-from toolkit.mixing import mixing_of
 from toolkit.protocol import GraphLike, PartitionLike
+from toolkit.structure.mixing import mixing_of
 
 __all__ = [
     "degree_gini_complement",

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from toolkit.arrays import Floats, Ints, ratio
-from toolkit.errors import check_choice, check_flag, check_number
-from toolkit.mixing import DEGREE_VARIANTS, ORIENTATIONS, Mixing
+from toolkit._util.arrays import Floats, Ints, ratio
+from toolkit._util.checks import check_choice, check_flag, check_number
+from toolkit.structure.mixing import DEGREE_VARIANTS, ORIENTATIONS, Mixing
 
 EDGE_VARIANTS = ("inter", "semi_complete", "complete")
 

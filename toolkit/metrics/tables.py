@@ -2,11 +2,11 @@
 
 import pandas as pd
 
-from toolkit.backends.groupings import as_partition
-from toolkit.backends.registry import as_graph
+from toolkit.convert.graphs import as_graph
+from toolkit.convert.partitions import as_partition
 from toolkit.metrics import formulas
-from toolkit.mixing import mixing_of
 from toolkit.protocol import GraphLike, PartitionLike
+from toolkit.structure.mixing import mixing_of
 
 
 def global_metrics(

@@ -6,7 +6,7 @@ None changes `rcParams` or any random state, and each says in its caption what i
 
 # ruff: noqa: E402 - matplotlib is checked for before the modules that import it
 
-from toolkit.errors import require
+from toolkit._util.checks import require
 
 require("matplotlib", "plotting")
 

@@ -8,8 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
 
-from toolkit.arrays import Floats, Ints
-from toolkit.errors import check_choice, check_integer, counted
+from toolkit._util.arrays import Floats, Ints
+from toolkit._util.checks import check_choice, check_integer
+from toolkit._util.wording import counted
 from toolkit.holes import ties
 from toolkit.plot import canvas, charts, marks
 from toolkit.plot.canvas import FONT_SIZE, INK, MUTED

@@ -10,7 +10,7 @@ from matplotlib.colors import Normalize
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, NullFormatter, PercentFormatter
 
-from toolkit.arrays import Floats, ratio
+from toolkit._util.arrays import Floats, ratio
 from toolkit.errors import InputTypeError
 from toolkit.plot import canvas
 from toolkit.plot.canvas import FONT_SIZE, INK

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from matplotlib.colors import to_hex, to_rgba_array
 
-from toolkit.arrays import Flags, Floats, Ints
-from toolkit.backends.groupings import as_partition
-from toolkit.errors import counted
-from toolkit.graph import Graph
-from toolkit.partition import Partition
+from toolkit._util.arrays import Flags, Floats, Ints
+from toolkit._util.wording import counted
+from toolkit.convert.partitions import as_partition
+from toolkit.core.graph import Graph
+from toolkit.core.partition import Partition
 from toolkit.plot.canvas import Key, dot, shown
 from toolkit.protocol import PartitionLike
 

@@ -7,18 +7,19 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from matplotlib.lines import Line2D
 
-from toolkit.arrays import Floats, Ints, inverse, totals
-from toolkit.errors import check_integer, counted
-from toolkit.graph import Graph
-from toolkit.links import Links
-from toolkit.mixing import Tally
-from toolkit.partition import Partition
+from toolkit._util.arrays import Floats, Ints, inverse, totals
+from toolkit._util.checks import check_integer
+from toolkit._util.wording import counted
+from toolkit.core.graph import Graph
+from toolkit.core.links import Links
+from toolkit.core.partition import Partition
 from toolkit.plot import canvas, layouts, marks
 from toolkit.plot.canvas import INK, MUTED, Key
 from toolkit.plot.colors import SLOTS, Styles, largest_first
 from toolkit.plot.marks import Highlight
 from toolkit.plot.names import Names
 from toolkit.protocol import GraphLike, PartitionLike
+from toolkit.structure.mixing import Tally
 
 _MOST_NAMED = 25
 _MOST_FAINT = 200  # pairs, up to which the weaker ones are drawn too

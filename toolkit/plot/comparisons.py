@@ -7,13 +7,15 @@ from matplotlib.axes import Axes
 from matplotlib.colors import Normalize
 from matplotlib.ticker import MaxNLocator, NullLocator
 
-from toolkit.arrays import Floats
+from toolkit._util.arrays import Floats
+from toolkit._util.checks import check_choice
+from toolkit._util.wording import counted
 from toolkit.compare.detectors import Comparison
-from toolkit.compare.significance import ModularityTest
-from toolkit.compare.sweep import ResolutionSweep
-from toolkit.errors import InputError, check_choice, counted
+from toolkit.errors import InputError
 from toolkit.plot import canvas, charts
 from toolkit.plot.colors import GREY, PALETTE, series
+from toolkit.robustness.significance import ModularityTest
+from toolkit.robustness.sweep import ResolutionSweep
 
 _AGREEMENT = {
     "ami": "Adjusted mutual information",

@@ -8,10 +8,11 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba
 from matplotlib.lines import Line2D
 
-from toolkit.arrays import Floats, Ints
-from toolkit.errors import check_integer, counted
+from toolkit._util.arrays import Floats, Ints
+from toolkit._util.checks import check_integer
+from toolkit._util.wording import counted
+from toolkit.core.links import Links
 from toolkit.holes.burt import burt_columns
-from toolkit.links import Links
 from toolkit.plot import canvas, marks
 from toolkit.plot.canvas import FONT_SIZE, INK, MUTED
 from toolkit.plot.colors import Styles

@@ -8,19 +8,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from toolkit.arrays import Floats, Ints, inverse, stable_order, totals
-from toolkit.backends.groupings import as_partition
+from toolkit._util.arrays import Floats, Ints, inverse, stable_order, totals
+from toolkit._util.checks import check_seed
 from toolkit.backends.igraph import bare_igraph
-from toolkit.backends.igraph_calls import seeded
-from toolkit.backends.registry import as_graph
-from toolkit.detectors.found import check_seed
+from toolkit.convert.graphs import as_graph
+from toolkit.convert.partitions import as_partition
+from toolkit.core.graph import Graph
+from toolkit.core.links import Links
+from toolkit.core.partition import Partition
 from toolkit.detectors.leiden import leiden
-from toolkit.graph import Graph
-from toolkit.links import Links
-from toolkit.mixing import Tally
-from toolkit.partition import Partition
 from toolkit.plot.colors import isolates
 from toolkit.protocol import GraphLike, PartitionLike
+from toolkit.structure.igraph_calls import seeded
+from toolkit.structure.mixing import Tally
 
 _MOST_ARRANGED = 300  # communities placed by their links; the rest go in rings around them
 _MOST_BY_DISTANCE = 250  # nodes that Kamada and Kawai's quadratic method gets

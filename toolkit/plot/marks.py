@@ -11,11 +11,12 @@ from matplotlib.collections import LineCollection, PathCollection, PolyCollectio
 from matplotlib.path import Path
 from matplotlib.transforms import AffineDeltaTransform
 
-from toolkit.arrays import Floats, Ints
-from toolkit.errors import InputError, InputTypeError, counted, some
-from toolkit.graph import Graph
-from toolkit.labels import label_index
-from toolkit.links import Links
+from toolkit._util.arrays import Floats, Ints
+from toolkit._util.wording import counted, some
+from toolkit.core.graph import Graph
+from toolkit.core.labels import label_index
+from toolkit.core.links import Links
+from toolkit.errors import InputError, InputTypeError
 from toolkit.plot.canvas import INK, Key, dot, shown
 
 MOST_NAMED = 20

@@ -5,14 +5,15 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm, Normalize
 from matplotlib.ticker import PercentFormatter
 
-from toolkit.arrays import Floats, Ints
-from toolkit.errors import check_integer, counted
+from toolkit._util.arrays import Floats, Ints
+from toolkit._util.checks import check_integer
+from toolkit._util.wording import counted
 from toolkit.metrics import formulas
-from toolkit.mixing import mixing_of
 from toolkit.plot import canvas, charts
 from toolkit.plot.colors import PALETTE, isolates, largest_first
 from toolkit.plot.layouts import partitioned
 from toolkit.protocol import GraphLike, PartitionLike
+from toolkit.structure.mixing import mixing_of
 
 _MOST_POINTS = 2000
 

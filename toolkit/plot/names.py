@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.text import Annotation
 
-from toolkit.arrays import Flags, Floats
+from toolkit._util.arrays import Flags, Floats
 from toolkit.plot.canvas import FONT_SIZE, INK, MUTED, literal
 from toolkit.plot.placing import Label, Page
 

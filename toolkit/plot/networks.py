@@ -8,11 +8,13 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 
-from toolkit.arrays import Flags, Floats, Ints
-from toolkit.backends.groupings import as_partition
-from toolkit.errors import InputError, InputTypeError, check_flag, counted, some
-from toolkit.graph import Graph
-from toolkit.labels import label_index
+from toolkit._util.arrays import Flags, Floats, Ints
+from toolkit._util.checks import check_flag
+from toolkit._util.wording import counted, some
+from toolkit.convert.partitions import as_partition
+from toolkit.core.graph import Graph
+from toolkit.core.labels import label_index
+from toolkit.errors import InputError, InputTypeError
 from toolkit.plot import canvas, layouts, marks
 from toolkit.plot.canvas import MUTED
 from toolkit.plot.colors import Styles, largest_first

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from toolkit.arrays import Flags, Floats
+from toolkit._util.arrays import Flags, Floats
 
 _TURNS = np.radians(
     [30, 150, -30, -150, 0, 180, 90, -90, 60, 120, -60, -120, *range(15, 360, 30)]  # nicest first

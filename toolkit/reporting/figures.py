@@ -13,8 +13,8 @@ from matplotlib import rcParams, style
 from matplotlib.axes import Axes
 
 from toolkit import plot
+from toolkit._util.progress import log
 from toolkit.plot.canvas import blank
-from toolkit.progress import log
 from toolkit.reporting.findings import Findings
 
 _MISSING_LETTER = "Glyph .* missing from|Matplotlib currently does not support"

@@ -7,19 +7,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from toolkit.backends.groupings import as_partition
+from toolkit._util.checks import check_integer
+from toolkit._util.wording import counted
 from toolkit.compare.detectors import Comparison, compare_detectors
-from toolkit.compare.runs import Entrants, line_up
-from toolkit.compare.stability import broker_stability
+from toolkit.compare.runs import Entrants, named_entrants
+from toolkit.convert.partitions import as_partition
+from toolkit.core.graph import Graph
+from toolkit.core.partition import Partition
 from toolkit.detectors.leiden import leiden
 from toolkit.detectors.unmerge import unmerge
-from toolkit.errors import check_integer, counted
-from toolkit.graph import Graph
 from toolkit.holes.paths import path_count_seconds
 from toolkit.holes.spanners import brokers, spanners
 from toolkit.metrics.tables import community_table, global_metrics
-from toolkit.partition import Partition
 from toolkit.protocol import PartitionLike
+from toolkit.robustness.stability import broker_stability
 
 _LARGE = 250_000  # links
 _PATH_SECONDS = 3  # for betweenness, by an estimate that depends on the graph's size alone
@@ -61,7 +62,7 @@ class Findings:
         seed: int,
     ) -> "Findings":
         check_integer("k", k, low=1)
-        entrants = line_up(g, detectors)
+        entrants = named_entrants(g, detectors)
         if given := p is not None:
             p = as_partition(p, g)
             entrants = {"this partition": p, **entrants}

@@ -4,7 +4,7 @@ import platform
 from importlib.metadata import version
 from typing import NamedTuple
 
-from toolkit.errors import counted
+from toolkit._util.wording import counted
 from toolkit.reporting.findings import Findings
 
 _WORKS = {

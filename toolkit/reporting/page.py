@@ -4,10 +4,11 @@ import os
 from importlib.resources import files
 from pathlib import Path
 
-from toolkit.backends.registry import as_graph
+from toolkit._util.checks import require
 from toolkit.compare.runs import Entrants
-from toolkit.errors import FileError, InputError, InputTypeError, require
-from toolkit.graph import Graph
+from toolkit.convert.graphs import as_graph
+from toolkit.core.graph import Graph
+from toolkit.errors import FileError, InputError, InputTypeError
 from toolkit.io.files import PathLike, as_path, atomic_path
 from toolkit.io.partitions import read_partition
 from toolkit.io.reading import read

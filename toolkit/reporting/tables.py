@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from toolkit.labels import label_index, label_order
+from toolkit.core.labels import label_index, label_order
 from toolkit.reporting.findings import Findings
 
 MOST_COMMUNITIES = 30

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from toolkit.arrays import Floats, Ints
-from toolkit.backends.columns import end_columns, is_number
-from toolkit.errors import InputError, some
+from toolkit._util.arrays import Floats, Ints
+from toolkit._util.wording import some
+from toolkit.core.columns import end_columns, is_number
+from toolkit.errors import InputError
 from toolkit.io.escapes import unescape
 from toolkit.io.options import Options, Parsed
 from toolkit.io.strings import Strings, among, encode, positions, strings

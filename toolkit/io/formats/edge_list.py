@@ -9,10 +9,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from toolkit.arrays import Flags, Ints, inverse
-from toolkit.backends import columns
-from toolkit.backends.columns import is_number
-from toolkit.errors import InputError, some
+from toolkit._util.arrays import Flags, Ints, inverse
+from toolkit._util.wording import some
+from toolkit.core import columns
+from toolkit.core.columns import is_number
+from toolkit.errors import InputError
 from toolkit.io.formats import dialects
 from toolkit.io.options import Options, Parsed, pick
 from toolkit.io.strings import Strings, among, encode, joined, matches

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from toolkit.errors import InputError, some
+from toolkit._util.wording import some
+from toolkit.errors import InputError
 from toolkit.io.escapes import escape
-from toolkit.io.formats.outgoing import Outgoing, optional
+from toolkit.io.formats.export_columns import Outgoing, optional
 from toolkit.io.strings import Strings, content, joined, matches, rewrite, strings
 from toolkit.io.tables.node_table import KEY
 

@@ -8,14 +8,15 @@ from typing import Any
 import numpy as np
 import pyarrow.compute as pc
 
-from toolkit.arrays import Flags, Ints
-from toolkit.backends.columns import with_directions
-from toolkit.errors import InputError, some
+from toolkit._util.arrays import Flags, Ints
+from toolkit._util.wording import some
+from toolkit.core.columns import with_directions
+from toolkit.errors import InputError
 from toolkit.io.escapes import from_entities, to_entities
 from toolkit.io.files import utf8
-from toolkit.io.formats.declared import Columns, from_declarations, numbering, parents, spread
+from toolkit.io.formats.export_columns import Outgoing, optional
 from toolkit.io.formats.hints import Hints
-from toolkit.io.formats.outgoing import Outgoing, optional
+from toolkit.io.formats.node_declarations import Columns, from_declarations, numbering, parents, spread
 from toolkit.io.options import Options, Parsed, pick_part
 from toolkit.io.strings import (
     Strings,

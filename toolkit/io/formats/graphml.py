@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import pyarrow.compute as pc
 
-from toolkit.arrays import Ints
-from toolkit.backends.columns import with_directions
+from toolkit._util.arrays import Ints
+from toolkit.core.columns import with_directions
 from toolkit.errors import InputError
 from toolkit.io.formats import xml
-from toolkit.io.formats.declared import from_declarations, numbering
-from toolkit.io.formats.outgoing import Outgoing, optional
+from toolkit.io.formats.export_columns import Outgoing, optional
+from toolkit.io.formats.node_declarations import from_declarations, numbering
 from toolkit.io.formats.xml_graphs import TYPES, arcs, by_name, declared_keys, typed_cells
 from toolkit.io.options import Options, Parsed, pick_part
 from toolkit.io.strings import Strings, among, content, flags, joined, strings, take

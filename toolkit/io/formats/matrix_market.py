@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from toolkit.errors import InputError, counted
+from toolkit._util.wording import counted
+from toolkit.errors import InputError
 from toolkit.io.files import utf8
 from toolkit.io.formats.adjacency import from_cells
-from toolkit.io.formats.declared import node_count
+from toolkit.io.formats.node_declarations import node_count
 from toolkit.io.options import Options, Parsed
 from toolkit.io.tables.rows import words
 from toolkit.io.values import node_numbers, numbers

@@ -9,27 +9,18 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from toolkit.arrays import Floats, Ints, ranges
-from toolkit.backends.columns import with_directions
-from toolkit.errors import InputError, counted
+from toolkit._util.arrays import Floats, Ints, ranges
+from toolkit._util.wording import counted
+from toolkit.core.columns import with_directions
+from toolkit.errors import InputError
 from toolkit.io.escapes import from_entities, to_entities
 from toolkit.io.files import utf8
 from toolkit.io.formats.adjacency import filled_cells
-from toolkit.io.formats.declared import named_nodes, node_count, numbering, spread
+from toolkit.io.formats.export_columns import Column, Outgoing, optional
 from toolkit.io.formats.hints import Hints
-from toolkit.io.formats.outgoing import Column, Outgoing, optional
+from toolkit.io.formats.node_declarations import named_nodes, node_count, numbering, spread
 from toolkit.io.options import Options, Parsed, pick_part
-from toolkit.io.strings import (
-    Strings,
-    among,
-    content,
-    encode,
-    joined,
-    matches,
-    positions,
-    rewrite,
-    take,
-)
+from toolkit.io.strings import Strings, among, content, encode, joined, matches, positions, rewrite, take
 from toolkit.io.tables.rows import Rows, words
 from toolkit.io.values import as_labels, node_numbers, numbers
 

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from toolkit.errors import InputError
 from toolkit.io.formats import edge_list
-from toolkit.io.formats.outgoing import Outgoing
+from toolkit.io.formats.export_columns import Outgoing
 from toolkit.io.options import Options, Parsed
 from toolkit.io.tables.node_table import KEY
 from toolkit.io.tables.table import Table

@@ -8,11 +8,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from toolkit.arrays import Ints
-from toolkit.errors import InputError, counted
+from toolkit._util.arrays import Ints
+from toolkit._util.wording import counted
+from toolkit.errors import InputError
 from toolkit.io.files import utf8
 from toolkit.io.formats.adjacency import filled_cells, from_cells
-from toolkit.io.formats.declared import node_count
+from toolkit.io.formats.node_declarations import node_count
 from toolkit.io.options import Options, Parsed, pick_part
 from toolkit.io.strings import Strings, among, encode, positions, strings
 from toolkit.io.tables.rows import Rows, words

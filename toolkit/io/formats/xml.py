@@ -9,12 +9,13 @@ from xml.parsers import expat
 import numpy as np
 import pyarrow.compute as pc
 
-from toolkit.arrays import Ints
-from toolkit.errors import InputError, some
+from toolkit._util.arrays import Ints
+from toolkit._util.wording import some
+from toolkit.errors import InputError
 from toolkit.io.escapes import from_entities, to_entities
 from toolkit.io.files import utf8
-from toolkit.io.formats.declared import numbering, parents
 from toolkit.io.formats.hints import Hints
+from toolkit.io.formats.node_declarations import numbering, parents
 from toolkit.io.strings import Strings, first_bytes, flags, matches, raw, rewrite, split, strings, take
 
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'

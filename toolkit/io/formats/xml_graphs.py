@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow.compute as pc
 
-from toolkit.arrays import Flags, Ints
+from toolkit._util.arrays import Flags, Ints
 from toolkit.errors import InputError
-from toolkit.io.formats.declared import Columns, spread
-from toolkit.io.formats.outgoing import Column
+from toolkit.io.formats.export_columns import Column
+from toolkit.io.formats.node_declarations import Columns, spread
 from toolkit.io.formats.xml import Document, escaped
 from toolkit.io.strings import Strings, among, encode, flags, matches, rewrite, strings
 from toolkit.io.values import check_attribute_count

@@ -7,9 +7,10 @@ from dataclasses import replace
 import numpy as np
 import pyarrow.compute as pc
 
-from toolkit.arrays import Flags
-from toolkit.backends.columns import is_number
-from toolkit.errors import InputError, counted
+from toolkit._util.arrays import Flags
+from toolkit._util.wording import counted
+from toolkit.core.columns import is_number
+from toolkit.errors import InputError
 from toolkit.io.files import utf8
 from toolkit.io.options import Options
 from toolkit.io.strings import first_bytes, flags, matches, text_lines

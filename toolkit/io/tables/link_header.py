@@ -5,8 +5,9 @@ import re
 import numpy as np
 import pyarrow as pa
 
-from toolkit.backends.columns import end_columns, is_number
-from toolkit.errors import InputError, counted
+from toolkit._util.wording import counted
+from toolkit.core.columns import end_columns, is_number
+from toolkit.errors import InputError
 from toolkit.io.options import Options
 from toolkit.io.strings import among, encode
 from toolkit.io.tables import vocabulary

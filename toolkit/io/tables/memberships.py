@@ -7,13 +7,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from toolkit.arrays import Ints
-from toolkit.backends.columns import find, is_number, is_unnamed
-from toolkit.errors import InputError, counted, some
+from toolkit._util.arrays import Ints
+from toolkit._util.wording import counted, some
+from toolkit.core.columns import find, is_number, is_unnamed
+from toolkit.errors import InputError
 from toolkit.io.options import Options, pick
 from toolkit.io.strings import Strings, among, matches
 from toolkit.io.tables import vocabulary
-from toolkit.io.tables.keyed import Directory, find_key, keyed_table
+from toolkit.io.tables.node_column import Directory, find_key, keyed_table
 from toolkit.io.tables.rows import Rows
 from toolkit.io.tables.table import SAMPLE, Table, is_numeric, recur, unescaped
 from toolkit.io.values import MISSING, as_labels

@@ -7,13 +7,14 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from toolkit.backends.columns import find, is_unnamed
-from toolkit.errors import InputError, counted, some
+from toolkit._util.wording import counted, some
+from toolkit.core.columns import find, is_unnamed
+from toolkit.errors import InputError
 from toolkit.io.files import COMPRESSED
 from toolkit.io.options import Parsed
 from toolkit.io.strings import among, encode
 from toolkit.io.tables import vocabulary
-from toolkit.io.tables.keyed import Directory, find_key, keyed_table
+from toolkit.io.tables.node_column import Directory, find_key, keyed_table
 from toolkit.io.tables.rows import Rows
 from toolkit.io.tables.table import Table
 from toolkit.io.values import as_labels, as_text, check_attribute_count

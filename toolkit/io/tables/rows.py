@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from toolkit.arrays import Flags, Ints, ranges
+from toolkit._util.arrays import Flags, Ints, ranges
 from toolkit.errors import InputError
 from toolkit.io.strings import TEXT, Strings, raw, strings, take, text_lines
 

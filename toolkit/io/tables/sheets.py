@@ -6,7 +6,8 @@ import zipfile
 from dataclasses import replace
 from datetime import date, time
 
-from toolkit.errors import InputError, some
+from toolkit._util.wording import some
+from toolkit.errors import InputError
 from toolkit.io.files import DAMAGED, unpacked_limit
 from toolkit.io.options import pick
 from toolkit.io.tables.rows import Rows

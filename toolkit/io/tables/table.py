@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from toolkit.arrays import Ints
-from toolkit.backends.columns import is_number
-from toolkit.errors import InputError, counted
+from toolkit._util.arrays import Ints
+from toolkit._util.wording import counted
+from toolkit.core.columns import is_number
+from toolkit.errors import InputError
 from toolkit.io.escapes import unescape
 from toolkit.io.strings import TEXT, Strings, among, rewrite, take
 from toolkit.io.tables import vocabulary

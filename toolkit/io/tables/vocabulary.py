@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from toolkit.backends.columns import FILLER, NOT_AN_END, SOURCE, TARGET, WEIGHT, name_words
+from toolkit.core.columns import FILLER, NOT_AN_END, SOURCE, TARGET, WEIGHT, name_words
 
 
 def _listed(words: str) -> tuple[str, ...]:

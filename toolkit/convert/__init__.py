@@ -1,0 +1,1 @@
+"""From whatever the caller holds to the frozen values: `as_graph`, `as_partition` and `as_cover`."""

@@ -1,0 +1,1 @@
+"""RELISON's lists of metrics, and the tables that it makes of them."""

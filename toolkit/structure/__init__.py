@@ -1,0 +1,1 @@
+"""The computations that metrics, detectors and rankings share."""
