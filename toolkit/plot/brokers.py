@@ -12,11 +12,11 @@ from toolkit._util.arrays import Floats, Ints
 from toolkit._util.checks import check_choice, check_integer
 from toolkit._util.wording import counted
 from toolkit.holes import ties
-from toolkit.plot import canvas, charts, marks
-from toolkit.plot.canvas import FONT_SIZE, INK, MUTED
-from toolkit.plot.colors import SHAPES, Styles, series
+from toolkit.plot.drawing import canvas, charts, marks
+from toolkit.plot.drawing.canvas import FONT_SIZE, INK, MUTED
+from toolkit.plot.drawing.colors import SHAPES, Styles, series
+from toolkit.plot.drawing.names import Names
 from toolkit.plot.layouts import partitioned
-from toolkit.plot.names import Names
 from toolkit.protocol import GraphLike, PartitionLike
 
 METHOD_NAMES = {
@@ -138,9 +138,12 @@ def broker_stability(table: pd.DataFrame, ax: Axes | None = None, *, most: int =
     for i, (name, shares) in enumerate(detectors.items()):
         shift = 0.6 * ((i + 0.5) / detectors.shape[1] - 0.5)
         keys.append(
-            (ax.plot(shares, rows + shift, linestyle="", markersize=4.5, **series(i))[0], canvas.shown(name))
+            (
+                ax.plot(shares, rows + shift, linestyle="", markersize=4.5, **series(i))[0],
+                canvas.short_label(name),
+            )
         )
-    ax.set_yticks(rows, list(map(canvas.shown, top.index)), **canvas.literal())
+    ax.set_yticks(rows, list(map(canvas.short_label, top.index)), **canvas.literal())
     ax.set(xlim=(-0.02, 1.02), ylim=(max(len(top), 1) - 0.4, -0.6))
     ax.xaxis.set_major_formatter(PercentFormatter(1))
     canvas.legend(ax, keys, "Detector")
@@ -150,7 +153,7 @@ def broker_stability(table: pd.DataFrame, ax: Axes | None = None, *, most: int =
 
 
 def _method_name(method: object) -> str:
-    return METHOD_NAMES.get(str(method), canvas.shown(method).replace("_", " ").capitalize())
+    return METHOD_NAMES.get(str(method), canvas.short_label(method).replace("_", " ").capitalize())
 
 
 def spanner_comparison(table: pd.DataFrame, ax: Axes | None = None) -> Axes:

@@ -13,11 +13,12 @@ from toolkit._util.wording import counted
 from toolkit.core.graph import Graph
 from toolkit.core.links import Links
 from toolkit.core.partition import Partition
-from toolkit.plot import canvas, layouts, marks
-from toolkit.plot.canvas import INK, MUTED, Key
-from toolkit.plot.colors import SLOTS, Styles, largest_first
-from toolkit.plot.marks import Highlight
-from toolkit.plot.names import Names
+from toolkit.plot import layouts
+from toolkit.plot.drawing import canvas, marks
+from toolkit.plot.drawing.canvas import INK, MUTED, Key
+from toolkit.plot.drawing.colors import SLOTS, Styles, largest_first
+from toolkit.plot.drawing.marks import Highlight
+from toolkit.plot.drawing.names import Names
 from toolkit.protocol import GraphLike, PartitionLike
 from toolkit.structure.mixing import Tally
 
@@ -77,7 +78,7 @@ def community_graph(
     names = Names(ax, centres, radii)
     large = np.flatnonzero((radii > radii.max() / 6) | (len(kept) <= SLOTS))[:_MOST_NAMED]
     names.add(
-        [canvas.shown(name) for name in p.names[kept[large]]],
+        [canvas.short_label(name) for name in p.names[kept[large]]],
         centres[large],
         radii[large],
         fills=fills[large],

@@ -12,8 +12,8 @@ from toolkit._util.checks import check_choice
 from toolkit._util.wording import counted
 from toolkit.compare.detectors import Comparison
 from toolkit.errors import InputError
-from toolkit.plot import canvas, charts
-from toolkit.plot.colors import GREY, PALETTE, series
+from toolkit.plot.drawing import canvas, charts
+from toolkit.plot.drawing.colors import GREY, PALETTE, series
 from toolkit.robustness.significance import ModularityTest
 from toolkit.robustness.sweep import ResolutionSweep
 
@@ -53,7 +53,9 @@ def agreement(comparison: Comparison, measure: str = "ami", ax: Axes | None = No
         cells[i, j] = cells[j, i] = value
     if len(names) > 1:
         norm = Normalize(0, np.nanmax(cells, initial=0.1) if measure == "vi" else 1)
-        charts.matrix(ax, cells, list(map(canvas.shown, names)), norm, _AGREEMENT[measure], "{:.2f}".format)
+        charts.matrix(
+            ax, cells, list(map(canvas.short_label, names)), norm, _AGREEMENT[measure], "{:.2f}".format
+        )
     else:
         canvas.nothing(ax, "Agreement needs two partitions.")
     canvas.label_axes(ax, "Partition", "Partition")
@@ -85,7 +87,7 @@ def metrics(comparison: Comparison, columns: Sequence[str] | None = None, ax: Ax
         check_choice("column", column, list(numbers.columns))
     table = numbers[columns].rename(columns=lambda c: _HEADLINE.get(c, c.replace("_", " ").capitalize()))
     table.index = [
-        f"{canvas.shown(name)} ({'failed' if np.isnan(k) else canvas.number(k)})"
+        f"{canvas.short_label(name)} ({'failed' if np.isnan(k) else canvas.number(k)})"
         for name, k in numbers["n_communities"].items()
     ]
     return charts.grouped_bars(ax, table, "Detector (communities)")
@@ -127,7 +129,7 @@ def resolution_sweep(sweep: ResolutionSweep, ax: Axes | None = None) -> Axes:
         axis.set_minor_locator(NullLocator())
     ax.set_ylim(min(-0.03, ax.get_ylim()[0]), 1.04)
     canvas.grid(ax, "both")
-    canvas.legend(ax, keys, canvas.shown(sweep.detector))
+    canvas.legend(ax, keys, canvas.short_label(sweep.detector))
     canvas.label_axes(ax, "Resolution", "Score")
     return ax
 

@@ -13,9 +13,9 @@ from toolkit._util.checks import check_integer
 from toolkit._util.wording import counted
 from toolkit.core.links import Links
 from toolkit.holes.burt import burt_columns
-from toolkit.plot import canvas, marks
-from toolkit.plot.canvas import FONT_SIZE, INK, MUTED
-from toolkit.plot.colors import Styles
+from toolkit.plot.drawing import canvas, marks
+from toolkit.plot.drawing.canvas import FONT_SIZE, INK, MUTED
+from toolkit.plot.drawing.colors import Styles
 from toolkit.plot.layouts import partitioned
 from toolkit.protocol import GraphLike, PartitionLike
 
@@ -76,7 +76,7 @@ def ego(
     own = (canvas.dot("none", size=8, edge=INK), name)
     canvas.legend(ax, [*styles.keys(counts * drawn), *arc, own], "Community (neighbours)")
     _name_ring(ax, marks.names_of(g, ring), turns, 1.04 + radius)
-    home = canvas.shown(p.names[codes[centre[0]]])
+    home = canvas.short_label(p.names[codes[centre[0]]])
     facts = f"Node {name}, of community {home}, has {counted(len(everyone), 'neighbour')}"
     if len(everyone):
         burt = {

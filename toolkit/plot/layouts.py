@@ -17,7 +17,7 @@ from toolkit.core.graph import Graph
 from toolkit.core.links import Links
 from toolkit.core.partition import Partition
 from toolkit.detectors.leiden import leiden
-from toolkit.plot.colors import isolates
+from toolkit.plot.drawing.colors import isolates
 from toolkit.protocol import GraphLike, PartitionLike
 from toolkit.structure.igraph_calls import seeded
 from toolkit.structure.mixing import Tally

@@ -9,8 +9,8 @@ from toolkit._util.arrays import Floats, Ints
 from toolkit._util.checks import check_integer
 from toolkit._util.wording import counted
 from toolkit.metrics import formulas
-from toolkit.plot import canvas, charts
-from toolkit.plot.colors import PALETTE, isolates, largest_first
+from toolkit.plot.drawing import canvas, charts
+from toolkit.plot.drawing.colors import PALETTE, isolates, largest_first
 from toolkit.plot.layouts import partitioned
 from toolkit.protocol import GraphLike, PartitionLike
 from toolkit.structure.mixing import mixing_of
@@ -43,7 +43,7 @@ def heatmap(
     if cells.any():
         low, high = cells[cells > 0].min(), cells.max()
         norm = LogNorm(low, high) if high > 20 * low else Normalize(0, high)
-        names = [canvas.shown(name) for name in p.names[kept]]
+        names = [canvas.short_label(name) for name in p.names[kept]]
         meaning = "Total weight" if g.weighted else "Links"
         charts.matrix(ax, np.where(cells > 0, cells, np.nan), names, norm, meaning, canvas.number)
     else:

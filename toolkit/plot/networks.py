@@ -15,12 +15,13 @@ from toolkit.convert.partitions import as_partition
 from toolkit.core.graph import Graph
 from toolkit.core.labels import label_index
 from toolkit.errors import InputError, InputTypeError
-from toolkit.plot import canvas, layouts, marks
-from toolkit.plot.canvas import MUTED
-from toolkit.plot.colors import Styles, largest_first
+from toolkit.plot import layouts
 from toolkit.plot.community_graphs import community_graph
-from toolkit.plot.marks import Highlight
-from toolkit.plot.names import Names
+from toolkit.plot.drawing import canvas, marks
+from toolkit.plot.drawing.canvas import MUTED
+from toolkit.plot.drawing.colors import Styles, largest_first
+from toolkit.plot.drawing.marks import Highlight
+from toolkit.plot.drawing.names import Names
 from toolkit.protocol import GraphLike, PartitionLike
 
 MOST_NODES, MOST_LINKS = 10_000, 250_000
@@ -170,7 +171,9 @@ def _name_groups(names: Names, styles: Styles, codes: Ints, points: Floats, radi
     styled = np.flatnonzero(styles.slots >= 0)
     if len(points) > _SHAPES_SHOW and styles.shapes(styled).any():
         for c in styled[styles.p.sizes[styled] >= _LEAST_TAGGED * len(points)]:
-            names.add([canvas.shown(styles.p.names[c])], *_circle(points, radii, codes == c), kind="tag")
+            names.add(
+                [canvas.short_label(styles.p.names[c])], *_circle(points, radii, codes == c), kind="tag"
+            )
     if styles.alone.sum() > 1:
         names.add(["isolates"], *_circle(points, radii, styles.alone[codes]))
 

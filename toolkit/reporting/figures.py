@@ -14,7 +14,7 @@ from matplotlib.axes import Axes
 
 from toolkit import plot
 from toolkit._util.progress import log
-from toolkit.plot.canvas import blank
+from toolkit.plot.drawing.canvas import blank
 from toolkit.reporting.findings import Findings
 
 _MISSING_LETTER = "Glyph .* missing from|Matplotlib currently does not support"

@@ -81,7 +81,7 @@ def grid(ax: Axes, axis: Any = "y") -> None:
     ax.set_axisbelow(True)
 
 
-def shown(label: object) -> str:
+def short_label(label: object) -> str:
     """A label on one line, cut in the middle if it is long."""
     text = "".join(letter if letter.isprintable() else " " for letter in str(label))
     half = _LONGEST_NAME // 2

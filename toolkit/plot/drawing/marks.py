@@ -17,7 +17,7 @@ from toolkit.core.graph import Graph
 from toolkit.core.labels import label_index
 from toolkit.core.links import Links
 from toolkit.errors import InputError, InputTypeError
-from toolkit.plot.canvas import INK, Key, dot, shown
+from toolkit.plot.drawing.canvas import INK, Key, dot, short_label
 
 MOST_NAMED = 20
 RASTER_FROM = 5000
@@ -98,7 +98,7 @@ def size_of(g: Graph) -> str:
 
 
 def names_of(g: Graph, numbers: Ints) -> list[str]:
-    return [shown(label) for label in g.nodes.take(g.positions[numbers])]
+    return [short_label(label) for label in g.nodes.take(g.positions[numbers])]
 
 
 def draw_nodes(ax: Axes, points: Floats, radii: Floats, shapes: Ints | int = 0, **style: Any) -> None:

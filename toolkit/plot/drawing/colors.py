@@ -1,6 +1,8 @@
 """Which colour and shape each community or series gets."""
 
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -11,7 +13,7 @@ from toolkit._util.wording import counted
 from toolkit.convert.partitions import as_partition
 from toolkit.core.graph import Graph
 from toolkit.core.partition import Partition
-from toolkit.plot.canvas import Key, dot, shown
+from toolkit.plot.drawing.canvas import Key, dot, short_label
 from toolkit.protocol import PartitionLike
 
 # Okabe and Ito's colours but for the faint yellow, then three of Paul Tol's. Both are for colour blindness.
@@ -27,6 +29,12 @@ _COLORS = (*PALETTE * len(SHAPES), GREY)
 def series(i: int) -> dict[str, Any]:
     """The colour and marker of the i-th line in a chart. Markers keep lines apart in black and white."""
     return {"color": PALETTE[i % len(PALETTE)], "marker": "os^DvPX<>p"[i % 10]}
+
+
+def color_names(names: Iterable[Hashable]) -> dict[Hashable, str]:
+    """A colour for each name, most important first: nine strong, the same nine pale, and then grey."""
+    pale = (to_hex(0.55 + 0.45 * color) for color in to_rgba_array(PALETTE))
+    return dict(zip(names, chain(PALETTE, pale, repeat(GREY)), strict=False))
 
 
 def largest_first(sizes: Ints | Floats) -> Ints:
@@ -106,7 +114,7 @@ class Styles:
         for c, shape, fill in zip(named, self.shapes(named), self.fills(named), strict=True):
             color = _COLORS[self.slots[c]]
             mark = dot(color, SHAPES[shape]) if shaped else dot(to_hex(fill), size=6, edge=color)
-            keys.append((mark, f"{shown(self.p.names[c])} ({counts[c]:,})"))
+            keys.append((mark, f"{short_label(self.p.names[c])} ({counts[c]:,})"))
         if len(others):
             keys.append((dot(GREY), f"{counted(len(others), 'other')} ({counts[others].sum():,})"))
         if count := counts[self.alone].sum():

@@ -12,10 +12,10 @@ from matplotlib.ticker import FuncFormatter, NullFormatter, PercentFormatter
 
 from toolkit._util.arrays import Floats, ratio
 from toolkit.errors import InputTypeError
-from toolkit.plot import canvas
-from toolkit.plot.canvas import FONT_SIZE, INK
-from toolkit.plot.colors import series
-from toolkit.plot.names import is_dark
+from toolkit.plot.drawing import canvas
+from toolkit.plot.drawing.canvas import FONT_SIZE, INK
+from toolkit.plot.drawing.colors import series
+from toolkit.plot.drawing.names import is_dark
 
 
 def check_result(x: object, kind: type, maker: str, columns: Sequence[str] = ()) -> None:

@@ -10,8 +10,8 @@ from matplotlib.backend_bases import RendererBase
 from matplotlib.text import Annotation
 
 from toolkit._util.arrays import Flags, Floats
-from toolkit.plot.canvas import FONT_SIZE, INK, MUTED, literal
-from toolkit.plot.placing import Label, Page
+from toolkit.plot.drawing.canvas import FONT_SIZE, INK, MUTED, literal
+from toolkit.plot.drawing.placing import Label, Page
 
 _SMALLER = {"bold": 0, "plain": 1, "tag": 1, "optional": 2}
 _TAG = {"boxstyle": "round,pad=0.2,rounding_size=0.5", "fc": "white", "ec": MUTED, "lw": 0.6}
