@@ -48,7 +48,7 @@ def cd_score(links: Links, alpha: float) -> Floats:
     return alpha * ratio(phi.degree, phi.degree.max(initial=0)) + (1 - alpha) * phi.values
 
 
-def cd_sha(links: Links, crosses: Flags, alpha: float) -> Floats:
+def spanner_scores(links: Links, crosses: Flags, alpha: float) -> Floats:
     """Each spanner's score, and NaN for other nodes. `crosses` marks those tied to another community."""
     score = cd_score(links, alpha)
     return np.where(crosses & local_minima(links, levels(-score)), score, np.nan)

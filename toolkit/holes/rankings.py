@@ -17,12 +17,11 @@ from toolkit.convert.partitions import as_partition
 from toolkit.core.graph import Graph
 from toolkit.core.partition import Partition
 from toolkit.detectors.clpa import default_clpa
-from toolkit.detectors.leiden import leiden
-from toolkit.detectors.unmerge import unmerge
 from toolkit.errors import InputError
 from toolkit.holes import paths, ties
 from toolkit.holes.burt import MODELS, burt_columns
-from toolkit.holes.cd_sha import cd_sha
+from toolkit.holes.cd_sha import spanner_scores
+from toolkit.holes.partition import broker_partition
 from toolkit.holes.ties import Ties
 from toolkit.protocol import GraphLike, PartitionLike
 
@@ -65,13 +64,13 @@ class Rankings:
 
     def scores(self, method: str) -> NDArray[Any]:
         """NaN for a node that the method does not rank."""
-        return METHODS[method](self)
+        return METHODS[method].score(self)
 
-    def partition(self, method: str = "") -> Partition:
+    def partition(self, method: str = "bridge") -> Partition:
         """The given partition, or else the method's default."""
-        return self.given or _DEFAULT_PARTITIONS.get(method, _leiden)(self)
+        return self.given or METHODS[method].default_partition(self.g, self.seed)
 
-    def ties(self, method: str = "") -> Ties:
+    def ties(self, method: str = "bridge") -> Ties:
         p = self.partition(method)
         if id(p) not in self.tables:
             self.tables[id(p)] = Ties.of(self.g.links, self.g.numbered(p.codes), p.n_communities)
@@ -96,28 +95,11 @@ class Rankings:
         return f"Exact betweenness would take roughly {math.ceil(seconds / 60):,} minutes on this graph"
 
 
-def best_first(scores: NDArray[Any], method: str = "", k: int | None = None) -> Ints:
+def best_first(scores: NDArray[Any], method: str = "bridge", k: int | None = None) -> Ints:
     """The numbers of the top k nodes that have a score. Label order breaks ties."""
     ranked = np.flatnonzero(~np.isnan(scores))
-    keys = scores[ranked] if method in LOWEST_FIRST else -scores[ranked]
+    keys = scores[ranked] if METHODS[method].lowest_first else -scores[ranked]
     return ranked[stable_order(levels(keys))[:k]]
-
-
-@memo
-def _leiden(rankings: Rankings) -> Partition:
-    return leiden(rankings.g, seed=rankings.seed)
-
-
-@memo
-def _unmerged(rankings: Rankings) -> Partition:
-    """A merge would hide the brokers between its parts. Small graphs seldom have one."""
-    return unmerge(rankings.g, _leiden(rankings))
-
-
-_DEFAULT_PARTITIONS: dict[str, Callable[[Rankings], Partition]] = {
-    "cd_sha": lambda r: default_clpa(r.g),
-    "bridge": _unmerged,
-}
 
 
 def _path_count(rankings: Rankings) -> Floats:
@@ -139,22 +121,34 @@ def _brokerage_role(role: str) -> Callable[[Rankings], Ints]:
     return lambda r: _brokerage(r)[role]
 
 
-_Method: TypeAlias = Callable[[Rankings], NDArray[Any]]
+@dataclass(frozen=True)
+class Method:
+    """A way to rank nodes."""
 
-BY_PARTITION: dict[str, _Method] = {
-    "cd_sha": lambda r: cd_sha(r.g.links, r.ties("cd_sha").touched > 1, r.alpha),
-    "bridge": lambda r: ties.bridge(r.ties("bridge")),
-    "participation": lambda r: ties.participation(r.ties()),
-    "within_degree_z": lambda r: ties.within_degree_z(r.ties()),
-    "modularity_vitality": lambda r: ties.modularity_vitality(r.ties()),
-    **{role: _brokerage_role(role) for role in paths.BROKERAGE_ROLES},
+    score: Callable[[Rankings], NDArray[Any]]
+    lowest_first: bool = False
+    by_partition: bool = True  # whether the score depends on the communities
+    default_partition: Callable[[Graph, int], Partition] = lambda g, seed: broker_partition(g, seed=seed)
+
+
+def _burt(measure: str) -> Callable[[Rankings], Floats]:
+    return lambda r: burt_columns(r.g.links, r.model)[measure]
+
+
+METHODS = {
+    "bridge": Method(lambda r: ties.bridge(r.ties())),
+    "cd_sha": Method(
+        lambda r: spanner_scores(r.g.links, r.ties("cd_sha").touched > 1, r.alpha),
+        default_partition=lambda g, _: default_clpa(g),
+    ),
+    "participation": Method(lambda r: ties.participation(r.ties())),
+    "within_degree_z": Method(lambda r: ties.within_degree_z(r.ties())),
+    "modularity_vitality": Method(lambda r: ties.modularity_vitality(r.ties()), lowest_first=True),
+    **{role: Method(_brokerage_role(role)) for role in paths.BROKERAGE_ROLES},
+    "constraint": Method(_burt("constraint"), lowest_first=True, by_partition=False),
+    "effective_size": Method(_burt("effective_size"), by_partition=False),
+    "path_count": Method(_path_count, by_partition=False),
+    "two_step": Method(lambda r: paths.two_step(r.g.links), by_partition=False),
+    "pagerank": Method(lambda r: paths.pagerank(r.g.links), by_partition=False),
+    "articulation": Method(lambda r: paths.articulation(r.g.links), by_partition=False),
 }
-METHODS: dict[str, _Method] = BY_PARTITION | {
-    "constraint": lambda r: burt_columns(r.g.links, r.model)["constraint"],
-    "effective_size": lambda r: burt_columns(r.g.links, r.model)["effective_size"],
-    "path_count": _path_count,
-    "two_step": lambda r: paths.two_step(r.g.links),
-    "pagerank": lambda r: paths.pagerank(r.g.links),
-    "articulation": lambda r: paths.articulation(r.g.links),
-}
-LOWEST_FIRST = ("constraint", "modularity_vitality")

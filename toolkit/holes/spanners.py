@@ -1,5 +1,6 @@
 """The tables of who bridges communities."""
 
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -20,7 +21,7 @@ from toolkit.structure.triangles import conductance
 def spanners(
     g: GraphLike,
     p: PartitionLike = None,
-    method: str = "cd_sha",
+    method: str = "bridge",
     k: int | None = None,
     alpha: float = 0.3,
     *,
@@ -54,7 +55,7 @@ def spanners(
 
     Examples:
         >>> import toolkit as tk
-        >>> tk.spanners({0: [1, 2], 1: [2], 2: [3], 3: [4, 5], 4: [5]})["communities"].to_dict()
+        >>> tk.spanners({0: [1, 2], 1: [2], 2: [3], 3: [4, 5], 4: [5]}, k=2)["communities"].to_dict()
         {2: (0, 1), 3: (0, 1)}
     """
     check_choice("method", method, METHODS)
@@ -67,6 +68,23 @@ def spanners(
     table = rankings.g.table({"score": scores, **_position(rankings, method), **burt}, rows)
     table.insert(3, "communities", _touched(rankings.ties(method), rankings.partition(method).names, rows))
     return table
+
+
+def cd_sha(
+    g: GraphLike, p: PartitionLike = None, k: int | None = None, alpha: float = 0.3, *, model: str = "whole"
+) -> pd.DataFrame:
+    """The spanners of "Detecting the Structural Hole for Social Communities Based on Conductance–Degree".
+
+    A spanner has a neighbour in another community, and none with a higher score in `cd_scores`. The
+    partition is C-LPA's unless `p` is given. On graphs with large hubs the method favours nodes of degree 2
+    or 3 that hang between them. The options and the table are those of `spanners`.
+
+    Examples:
+        >>> import toolkit as tk
+        >>> tk.cd_sha({0: [1, 2], 1: [2], 2: [3], 3: [4, 5], 4: [5]})["score"].round(2).to_dict()
+        {2: 0.65, 3: 0.65}
+    """
+    return spanners(g, p, "cd_sha", k, alpha, model=model)
 
 
 def brokers(
@@ -104,13 +122,14 @@ def brokers(
         {2: 6, 3: 6, 0: 0}
     """
     rankings = Rankings.of(g, p, alpha, sample, seed, model)
+    rankings = replace(rankings, given=rankings.partition())
     g = rankings.g
     burt = burt_columns(g.links, model)
     left_out = [method for method in METHODS if not rankings.affords(method)]
     scores = {m: np.full(g.n_nodes, np.nan) if m in left_out else rankings.scores(m) for m in METHODS}
     columns = {
         "bridge": scores["bridge"],
-        **_position(rankings, ""),
+        **_position(rankings, "bridge"),
         "role": roles(scores["participation"], scores["within_degree_z"]),
         "cd_sha": ~np.isnan(scores.pop("cd_sha")),
         "cd_score": cd_score(g.links, rankings.alpha),

@@ -11,7 +11,7 @@ from toolkit._util.progress import track
 from toolkit.compare.runs import Entrants, named_entrants, partition_of, schedule
 from toolkit.detectors.unmerge import unmerge
 from toolkit.errors import InputError
-from toolkit.holes.rankings import BY_PARTITION, Rankings, best_first
+from toolkit.holes.rankings import METHODS, Rankings, best_first
 from toolkit.protocol import GraphLike
 
 
@@ -47,7 +47,7 @@ def broker_stability(
         {2: 1.0, 3: 1.0}
     """
     check_integer("k", k, low=1)
-    check_choice("partition-based method", method, BY_PARTITION)
+    check_choice("partition-based method", method, [name for name, m in METHODS.items() if m.by_partition])
     rankings = Rankings.of(g, None, alpha)
     g = rankings.g
     entrants = named_entrants(g, detectors)

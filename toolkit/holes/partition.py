@@ -1,0 +1,64 @@
+"""The partition that brokers are judged on when none is given."""
+
+from typing import Any
+
+import numpy as np
+
+from toolkit._util.caching import memo
+from toolkit._util.checks import check_seed
+from toolkit.convert.graphs import as_graph
+from toolkit.core.graph import Graph
+from toolkit.core.partition import Partition
+from toolkit.detectors.catalogue import DetectorLike, catalogued, detect, name_of
+from toolkit.detectors.consensus import median_partition, renumbered
+from toolkit.detectors.membership import detected_partition
+from toolkit.detectors.unmerge import unmerge
+from toolkit.protocol import GraphLike
+
+RUNS = 8
+
+
+def broker_partition(
+    g: GraphLike, detector: DetectorLike = "leiden", *, seed: int = 0, **options: Any
+) -> Partition:
+    """The communities that brokers are judged on: the consensus of several runs, each after `unmerge`.
+
+    With its defaults this is the partition of `spanners` and `brokers`. One run would make the ranking
+    depend on the seed, and would hide a broker whose own ties merged two small communities.
+
+    Args:
+        g: The graph.
+        detector: As for `detect`. A deterministic one runs once.
+        seed: The runs' seeds are drawn from it, so two seeds share no run.
+        **options: Passed on to the detector.
+
+    Examples:
+        >>> import networkx as nx, toolkit as tk
+        >>> tk.broker_partition(nx.ring_of_cliques(60, 5)).n_communities
+        60
+    """
+    check_seed(seed)
+    g = as_graph(g)
+    if detector != "leiden" or options:
+        return _ensemble(g, detector, seed, options)
+    kept = _last_default(g)
+    if (p := kept.get(seed)) is None:
+        kept.clear()
+        p = kept[seed] = _ensemble(g, detector, seed, options)
+    return p
+
+
+@memo
+def _last_default(g: Graph) -> dict[int, Partition]:
+    """By seed, so that a graph's tables and plots share one ensemble."""
+    return {}
+
+
+def _ensemble(g: Graph, detector: DetectorLike, seed: int, options: dict[str, Any]) -> Partition:
+    entry = catalogued(detector)
+    seeds = np.random.SeedSequence(seed).generate_state(1 if entry and entry.deterministic else RUNS)
+    runs = [unmerge(g, detect(g, detector, seed=s, **options)) for s in seeds.tolist()]
+    ballots = [renumbered(g.numbered(p.codes)) for p in runs]
+    median = median_partition(ballots) if g.n_nodes else ballots[0]
+    origin = {"method": "consensus", "detectors": (name_of(detector),), **options}
+    return detected_partition(g, median, **origin, runs=len(seeds), seed=seed, unmerged=True)
