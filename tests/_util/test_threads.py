@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import networkx as nx
@@ -13,6 +14,7 @@ import pytest
 import toolkit as tk
 from tests.graphs import Case
 from toolkit._util import threads
+from toolkit._util.caching import memo
 
 
 @pytest.fixture(scope="module")
@@ -147,3 +149,41 @@ def test_an_interrupt_can_be_held_until_a_block_ends():
         work()
     assert steps == ["finished"]
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+
+
+def test_nested_work_stays_on_its_task_s_thread(monkeypatch):
+    monkeypatch.setattr(threads, "_threads", 3)
+
+    def outer(_):
+        inner = threads.in_parallel(lambda _: threading.get_ident(), range(4), 1e9)
+        return set(inner) == {threading.get_ident()} != {threading.main_thread().ident}
+
+    assert threads.in_parallel(outer, range(3), 1e9) == [True] * 3
+    assert tk.get_threads() == 3
+
+
+def test_a_failure_stops_the_nested_work_of_other_tasks(monkeypatch):
+    monkeypatch.setattr(threads, "_threads", 2)
+    begun, steps = threading.Event(), []
+
+    def step(i):
+        begun.set()
+        steps.append(i)
+        time.sleep(0.01)
+
+    def outer(i):
+        if i == 0:
+            begun.wait()
+            raise KeyboardInterrupt
+        threads.in_parallel(step, range(2000), 1e9)
+
+    with pytest.raises(KeyboardInterrupt):
+        threads.in_parallel(outer, range(2), 1e9)
+    assert 0 < len(steps) < 2000
+
+
+def test_threads_share_one_computation_of_a_memo(monkeypatch):
+    monkeypatch.setattr(threads, "_threads", 4)
+    slow = memo(lambda _: time.sleep(0.05) or object())
+    owner = tk.as_graph({0: [1]})
+    assert len(set(threads.in_parallel(lambda _: slow(owner), range(4), 1e9))) == 1

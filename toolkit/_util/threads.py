@@ -3,8 +3,9 @@
 import os
 import signal
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from typing import Any, TypeVar
 
@@ -25,6 +26,13 @@ _LONGEST_CHUNK = 50_000_000  # steps: a fraction of a second, so that Ctrl-C is 
 _threads: int | None = None
 
 
+class _Worker(threading.local):
+    abandoned: threading.Event | None = None  # None outside the threads of `in_parallel`
+
+
+_worker = _Worker()
+
+
 def set_threads(count: int | None) -> None:
     """Set how many threads the toolkit uses. Results do not depend on it.
 
@@ -38,6 +46,8 @@ def set_threads(count: int | None) -> None:
 
 def get_threads() -> int:
     """How many threads the toolkit uses."""
+    if _worker.abandoned is not None:  # its siblings have the other cores
+        return 1
     if _threads:
         return _threads
     if setting := os.environ.get("TOOLKIT_THREADS"):
@@ -48,15 +58,36 @@ def get_threads() -> int:
 
 
 def in_parallel(task: Callable[[T], R], items: Sequence[T], steps: float, label: str = "") -> list[R]:
-    """Map a task that releases the GIL over items. The pool lives for one call, so forking is safe."""
+    """Map a task that releases the GIL over items. The pool lives for one call, so forking is safe.
+
+    Calls may nest: inside a task, they run on that task's thread and show no progress.
+    """
+
+    def attempt(item: T) -> R:
+        stop_if_abandoned()
+        return task(item)
+
     workers = min(len(items), get_threads()) if steps >= THREADED_FROM else 1
     if workers <= 1:
-        return list(track(map(task, items), label, len(items)))
-    pool = ThreadPoolExecutor(workers)
+        return list(track(map(attempt, items), label if _worker.abandoned is None else "", len(items)))
+    abandoned = threading.Event()
+    pool = ThreadPoolExecutor(workers, initializer=setattr, initargs=(_worker, "abandoned", abandoned))
     try:
-        return list(track(pool.map(task, items), label, len(items)))
+        return list(track(pool.map(attempt, items), label, len(items)))
     finally:
+        abandoned.set()
         pool.shutdown(cancel_futures=True)
+
+
+def stop_if_abandoned() -> None:
+    """End a task of `in_parallel` whose caller has failed or had a Ctrl-C, which only that thread hears."""
+    if _worker.abandoned is not None and _worker.abandoned.is_set():
+        raise CancelledError
+
+
+def own_seconds() -> float:
+    """A clock for timing work. In a task of `in_parallel` it stands still while waiting for the others."""
+    return time.perf_counter() if _worker.abandoned is None else time.thread_time()
 
 
 def in_chunks(task: Callable[[int, int], R], work: NDArray[np.int64], label: str = "") -> list[R]:
