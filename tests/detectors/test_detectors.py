@@ -9,7 +9,7 @@ import toolkit as tk
 from tests import brute
 from tests.graphs import BARBELL, HALVES, Case, close, parse, random_case, random_communities
 
-ENGINES = ["igraph", "leidenalg"]
+ENGINES = ["native", "igraph", "leidenalg"]
 
 
 @pytest.mark.parametrize("engine", ENGINES)

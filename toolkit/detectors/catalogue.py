@@ -40,7 +40,7 @@ class Detector:
 
 
 DETECTORS = {  # function, follows direction, follows weights, deterministic, library
-    "leiden": Detector(leiden, True, True, False, "igraph"),
+    "leiden": Detector(leiden, True, True, False, "toolkit"),
     "clpa": Detector(clpa, False, True, True, "toolkit"),
     "louvain": Detector(classics.louvain, False, True, False, "igraph"),
     "infomap": Detector(classics.infomap, True, True, False, "igraph"),

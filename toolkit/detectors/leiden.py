@@ -15,11 +15,13 @@ from toolkit.core.graph import Graph
 from toolkit.core.links import Links
 from toolkit.core.partition import Partition
 from toolkit.detectors.membership import detected_partition
+from toolkit.detectors.native_leiden import leiden_membership, modularity_masses
 from toolkit.errors import InputError
 from toolkit.protocol import GraphLike, PartitionLike
 from toolkit.structure.igraph_calls import numbered_igraph, relative_weights, seeded
+from toolkit.structure.mixing import Mixing
 
-ENGINES = ("igraph", "leidenalg")
+ENGINES = ("native", "igraph", "leidenalg")
 OBJECTIVES = {  # leidenalg's class for each
     "modularity": "RBConfigurationVertexPartition",
     "cpm": "CPMVertexPartition",
@@ -71,7 +73,8 @@ def leiden(
     check_seed(seed)
     check_choice("objective", objective, OBJECTIVES)
     needs_leidenalg = objective != "modularity" or fixed is not None
-    engine = ENGINES[needs_leidenalg] if engine is None else engine
+    if engine is None:
+        engine = "native" if objective == "modularity" else "leidenalg"
     check_choice("engine", engine, ENGINES)
     if needs_leidenalg and engine == "igraph":
         raise InputError("other objectives and fixed nodes need engine='leidenalg'")
@@ -85,6 +88,10 @@ def leiden(
     settings = (g.links, float(resolution), int(n_iterations), int(seed), start)
     if not g.n_edges:
         membership, quality = np.arange(g.n_nodes) if start is None else start, np.nan
+    elif engine == "native":
+        masses = modularity_masses(g.links, resolution)
+        membership = leiden_membership(g.links, seed, masses, rounds=n_iterations, start=start, fixed=held)
+        quality = Mixing.of(g.links, membership, int(membership.max()) + 1).modularity(resolution)
     elif engine == "igraph":
         membership, quality = _on_igraph(*settings)
     else:
