@@ -9,6 +9,7 @@ import pandas as pd
 
 from toolkit import _kernels
 from toolkit._util.arrays import Flags, Floats, Ints, frozen
+from toolkit._util.threads import stop_if_abandoned
 from toolkit.core.links import Links
 
 _UNWEIGHTED = frozen(np.ones(1))
@@ -69,6 +70,7 @@ def _round(level: _Level, start: Ints, fixed: Flags, max_size: float, rng: np.ra
         order, lead = rng.permutation(n), np.where(fixed, np.inf, -1.0)
         sweeps = min(_MOST_SWEEPS, 1 + _STEPS_PER_CALL // (1 + len(level.indices)))
         for _ in range(_MOST_SWEEPS // sweeps):
+            stop_if_abandoned()
             if not _kernels.leiden.move(*level, order, community, lead, max_size, sweeps):
                 break
         part = np.empty(n, np.int32)
