@@ -11,6 +11,7 @@ from toolkit._util.caching import memo
 from toolkit._util.checks import check_choice, check_flag
 from toolkit.convert.graphs import as_graph
 from toolkit.convert.partitions import as_partition
+from toolkit.core.added_links import joined, reverses
 from toolkit.core.links import Links
 from toolkit.protocol import GraphLike, PartitionLike
 
@@ -33,6 +34,10 @@ class Tally:
         )
         cut_weights = None if links.weights is None else weights
         return cls(inside, loops, Links.merged(k, starts, ends, cut_weights, links.directed, count=True))
+
+    def __add__(self, other: "Tally") -> "Tally":
+        between = joined(self.between, other.between)
+        return Tally(self.inside + other.inside, self.loops + other.loops, between)
 
     def within(self, self_loops: bool = True) -> Floats:
         """The links inside each community."""
@@ -60,6 +65,17 @@ class Mixing:
             lambda: Tally.of(links.mutual, codes, k),
             links.weights is not None,
         )
+
+    def plus(self, new: Links, old: Links, codes: Ints) -> "Mixing":
+        """The mixing once `new` links join the `old` ones that this counts, with no pass over those."""
+        k = len(self.sizes)
+        codes = np.array(codes, np.int32)
+
+        def count_mutual() -> Tally:
+            return self.mutual + Tally.of(joined(new, reverses(old, of=new)).mutual, codes, k)
+
+        weighted = self.weighted or new.weights is not None
+        return Mixing(self.sizes, self.links + Tally.of(new, codes, k), count_mutual, weighted)
 
     @property
     def directed(self) -> bool:
