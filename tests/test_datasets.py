@@ -36,7 +36,7 @@ def publisher(monkeypatch, tmp_path):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             state.requests.append(self.path)
-            self.send_response(200 if self.path in state.files else 404)
+            self.send_response(200 if self.path in state.files else 403)
             self.end_headers()
             self.wfile.write(state.files.get(self.path, b""))
 
@@ -60,6 +60,7 @@ def test_karate_is_the_reference_graph():
     assert g == tk.as_graph(case["edges"])
     assert g.node_labels() == list(range(34))
     assert tk.as_partition("club", g) == tk.as_partition(case["membership"], g)
+    assert not g.weighted
     assert "Zachary" in repr(g)
 
 
@@ -76,21 +77,28 @@ def test_a_download_happens_once(publisher):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (None, "404"),
+        (None, "403"),
         (b"<html>Sign in to this network</html>", "not a zip"),
         (zipped("dolphins.gml", gml(62, 159))[:-30], "not a zip"),
-        (zipped("other.gml", gml(62, 159)), "no item named"),
         (zipped("dolphins.gml", gml(62, 158)), "158 links, not 62 and 159"),
-        (zipped("dolphins.gml", " " * 5_000_000), "larger than"),
+        (zipped("dolphins.gml", " "), "empty"),
     ],
-    ids=["absent", "page", "cut short", "other file", "other graph", "too large"],
+    ids=["absent", "page", "cut short", "other graph", "empty"],
 )
 def test_a_bad_download_is_not_kept(publisher, content, cause):
     if content:
         publisher.files["/dolphins.zip"] = content
-    with pytest.raises(tk.FileError, match=f"{cause}.*TOOLKIT_DATA"):
+    with pytest.raises(tk.FileError, match=f"{cause}.*dolphins.zip in a browser.*cache.*TOOLKIT_DATA"):
         datasets.dolphins()
     assert not list(publisher.cache.glob("*"))
+
+
+def test_the_advice_after_a_refusal_works(publisher):
+    with pytest.raises(tk.FileError):
+        datasets.dolphins()
+    (publisher.cache / "dolphins.zip").write_bytes(zipped("dolphins.gml", gml(62, 159)))
+    assert datasets.dolphins().n_edges == 159
+    assert len(publisher.requests) == 1
 
 
 @pytest.mark.parametrize("folder", [".", "data"])

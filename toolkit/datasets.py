@@ -1,29 +1,26 @@
 """Classic graphs to try the toolkit on. Each one's `notes` hold its citation.
 
-`karate` is built in. The others are not ours to redistribute, so they are read from `NAME.gml` in the
-folder `TOOLKIT_DATA` (or in its `data/`), or else downloaded once from their publisher, Mark Newman.
+`karate` is built in, and `lfr` generates its graph. The others are not ours to redistribute, so they are
+read from `NAME.gml` or `NAME.zip` in the folder `TOOLKIT_DATA` (or in its `data/`), or else downloaded once
+from their publisher, Mark Newman.
 `TOOLKIT_CACHE` is where downloads are kept (`~/.cache/toolkit`), and `TOOLKIT_DATA_URL` names a mirror.
 """
 
-import io
 import os
-import zipfile
-import zlib
+import tempfile
 from dataclasses import replace
 from pathlib import Path
-from typing import IO
 
 from toolkit._util.progress import log
 from toolkit.convert.graphs import as_graph
 from toolkit.core.graph import Graph
-from toolkit.errors import FileError, InputError
-from toolkit.io.files import as_path, atomic_path
+from toolkit.errors import FileError, InputError, ToolkitError
+from toolkit.io.files import as_path, atomic_path, read_bytes
 from toolkit.io.reading import read
 
 __all__ = ["dolphins", "football", "karate"]
 
 _PUBLISHER = "https://public.websites.umich.edu/~mejn/netdata"
-_MOST_BYTES = 4 << 20  # the files are under 50 kB
 _TIMEOUT = 30  # seconds
 
 _ZACHARY = (
@@ -118,11 +115,11 @@ def _published(name: str, counts: tuple[int, int], citation: str) -> Graph:
     cache = os.environ.get("TOOLKIT_CACHE") or f"{os.environ.get('XDG_CACHE_HOME') or '~/.cache'}/toolkit"
     data = os.environ.get("TOOLKIT_DATA")
     folders = [f"{data}/data", data, cache] if data else [cache]
-    paths = [as_path(folder) / f"{name}.gml" for folder in folders]
+    paths = [as_path(folder) / f"{name}.{suffix}" for folder in folders for suffix in ("zip", "gml")]
     if path := next(filter(Path.is_file, paths), None):
         try:
             g = _checked(path, counts)
-        except InputError as error:
+        except ToolkitError as error:
             raise FileError(f"{path} is not the {name} graph ({error}); replace or delete it") from None
     else:
         g = _downloaded(name, counts, paths[-1])
@@ -130,7 +127,7 @@ def _published(name: str, counts: tuple[int, int], citation: str) -> Graph:
 
 
 def _checked(path: Path, counts: tuple[int, int]) -> Graph:
-    g = read(path)
+    g = read(path, format="gml")
     if (g.n_nodes, g.n_edges) != counts:
         raise InputError(f"it has {g.n_nodes} nodes and {g.n_edges} links, not {counts[0]} and {counts[1]}")
     return g
@@ -138,28 +135,21 @@ def _checked(path: Path, counts: tuple[int, int]) -> Graph:
 
 def _downloaded(name: str, counts: tuple[int, int], path: Path) -> Graph:
     """Fetch a graph, and keep it only if its counts are right."""
-    from http.client import HTTPException
-    from urllib.request import urlopen
+    import pooch
 
     url = f"{(os.environ.get('TOOLKIT_DATA_URL') or _PUBLISHER).rstrip('/')}/{name}.zip"
     log.warning("Downloading %s to %s.", url, path.parent)
     try:
-        with urlopen(url, timeout=_TIMEOUT) as response:
-            archive = zipfile.ZipFile(io.BytesIO(_capped(response)))
-        with archive, archive.open(path.name) as member:
-            content = _capped(member)
         path.parent.mkdir(parents=True, exist_ok=True)
-        with atomic_path(path) as temporary:
-            temporary.write_bytes(content)
-            return _checked(temporary, counts)
-    except (OSError, ValueError, KeyError, EOFError, HTTPException, zipfile.BadZipFile, zlib.error) as error:
+        with tempfile.TemporaryDirectory() as folder:
+            archive = Path(folder, f"{name}.zip")
+            pooch.HTTPDownloader(timeout=_TIMEOUT)(url, archive, None)
+            g = _checked(archive, counts)
+            with atomic_path(path) as temporary:
+                temporary.write_bytes(read_bytes(archive))
+    except (OSError, ValueError) as error:
         raise FileError(
-            f"cannot fetch {url} ({error}); put {path.name} in a folder, and set TOOLKIT_DATA to that folder"
+            f"cannot fetch the {name} graph ({error}); download {url} in a browser, and put it or its "
+            f"{path.name} in {path.parent}, or in a folder that TOOLKIT_DATA names"
         ) from None
-
-
-def _capped(stream: IO[bytes]) -> bytes:
-    content = stream.read(_MOST_BYTES + 1)
-    if len(content) > _MOST_BYTES:
-        raise InputError(f"it is larger than {_MOST_BYTES >> 20} MB")
-    return content
+    return g

@@ -5,23 +5,22 @@ from collections.abc import Hashable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeGuard
 
-import numpy as np
 import pandas as pd
 
-from toolkit._util.progress import log
 from toolkit.convert.graphs import as_graph
 from toolkit.convert.partitions import as_partition
 from toolkit.core.graph import Graph
 from toolkit.core.partition import Partition
 from toolkit.core.source import Weight
-from toolkit.errors import FileError, InputError, InputTypeError
+from toolkit.errors import FileError, InputTypeError
 from toolkit.io.escapes import escape
-from toolkit.io.files import PathLike, as_path, atomic_path
+from toolkit.io.files import PathLike, as_path, atomic_path, naming, read_text
 from toolkit.io.partitions import read_partition
 from toolkit.io.reading import read
 from toolkit.protocol import GraphLike, PartitionLike
-from toolkit.relison.config import read_config
-from toolkit.structure.mixing import mixing_of
+from toolkit.relison.config import Configuration, interpret
+from toolkit.relison.output import output_texts
+from toolkit.relison.table import value_table
 
 
 def relison_metrics(
@@ -57,32 +56,27 @@ def relison_metrics(
         1     split       Size    Mr. Hi   17.0
         2     split       Size   Officer   17.0
     """
-    requests, skipped = read_config(config)
-    named = _named(partitions)
+    configuration, named = _configuration(config), _by_name(partitions)
     g = read(edges, directed, weight) if _is_path(edges) else as_graph(edges, directed, weight)
-    parts = []
-    for name, given in named.items():
-        p = _partition(given, g)
-        mixing = mixing_of(g, p)
-        for request in requests:
-            communities = pd.Series(p.names if request.per_community else [None], dtype=object)
-            values = np.asarray(request.compute(mixing), np.float64)
-            columns = {"partition": name, "metric": request.name, "community": communities, "value": values}
-            parts.append(pd.DataFrame(columns))
-    table = pd.concat(parts, ignore_index=True)
-    if skipped:
-        log.warning("Only community metrics are computed, so these were left out: %s.", ", ".join(skipped))
-    table.attrs["skipped"] = skipped
+    table = value_table(g, {name: _partition(given, g) for name, given in named.items()}, configuration)
     if output is not None:
         _write(table, output)
     return table
+
+
+def _configuration(config: PathLike | Mapping[str, Any]) -> Configuration:
+    if isinstance(config, Mapping):
+        return interpret(config)
+    text = read_text(config)
+    with naming(config):
+        return interpret(text)
 
 
 def _is_path(value: object) -> TypeGuard[PathLike]:
     return isinstance(value, str | os.PathLike)
 
 
-def _named(partitions: Any) -> dict[str, Any]:
+def _by_name(partitions: Any) -> dict[str, Any]:
     """Each partition under its name in the output, which for a file is the file's name."""
     if isinstance(partitions, Mapping):
         named = {str(name): given for name, given in partitions.items()}
@@ -118,41 +112,11 @@ def _write(table: pd.DataFrame, output: PathLike) -> None:
     path = as_path(output)
     if path.is_dir() or not path.suffix or os.fspath(output).endswith(("/", os.sep)):
         path /= "global.txt"
-    summary, files = {}, {}
-    for _, rows in table.groupby(["partition", "metric"], sort=False):
-        partition, metric, community, value = rows.iloc[0]
-        if community is None:
-            summary[f"{metric}_{partition}"] = value
-            continue
-        if set(partition) & set("/\\\0"):
-            raise InputError(
-                f"the partition's name {partition!r} cannot be part of a file's name; drop the slash"
-            )
-        summary[f"Average {metric} {partition}"] = rows["value"].mean()
-        file = path.parent / "indiv. community" / f"{metric}_{partition}"
-        files[file] = _two_columns(rows.set_index("community")["value"], "comm", "metric")
-    files[path] = _two_columns(pd.Series(summary, dtype=float), "metric", "value")
-    for file, text in files.items():
+    for name, text in output_texts(table, path.name, escape).items():
+        file = path.parent / name
         try:
             file.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise FileError(f"cannot make the folder {file.parent}: {error.strerror}") from None
         with atomic_path(file) as temporary:
             temporary.write_text(text, encoding="utf-8", newline="")
-
-
-def _two_columns(values: pd.Series, *header: str) -> str:
-    # Only the names go through the escape for spreadsheets, since it would take "-0.5" for a formula.
-    names = [name if isinstance(name, int | float) else escape(str(name)) for name in values.index]
-    table = pd.DataFrame(zip(names, map(_as_java_prints, values), strict=True), columns=header)
-    return table.to_csv(sep="\t", index=False, lineterminator="\n")
-
-
-def _as_java_prints(value: float) -> str:
-    """`11.0`, `2.5E-4`, `1.0E7` and `NaN`: the shortest digits that read back equal."""
-    if np.isnan(value):
-        return "NaN"
-    if value == 0 or 1e-3 <= abs(value) < 1e7:
-        return repr(value)
-    digits, exponent = np.format_float_scientific(value, trim="0").split("e")
-    return f"{digits}E{int(exponent)}"

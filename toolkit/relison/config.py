@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from toolkit._util.wording import some
 from toolkit.errors import InputError
-from toolkit.io.files import PathLike, naming, read_text
 from toolkit.metrics import formulas
 from toolkit.structure.mixing import ORIENTATIONS, Mixing
 
@@ -28,6 +27,13 @@ class Request(NamedTuple):
     name: str
     compute: Callable[[Mixing], Any]
     per_community: bool
+
+
+class Configuration(NamedTuple):
+    """What a file asks for, and the metrics in it of types that the toolkit does not compute."""
+
+    requests: list[Request]
+    skipped: list[str]
 
 
 class _Parameter(NamedTuple):
@@ -80,16 +86,9 @@ _METRICS = {
 }
 
 
-def read_config(config: PathLike | Mapping[str, Any]) -> tuple[list[Request], list[str]]:
-    """What a configuration asks for, and the metrics in it of types that the toolkit does not compute."""
-    if isinstance(config, Mapping):
-        return _interpret(config)
-    text = read_text(config)
-    with naming(config):
-        return _interpret(_parse(text))
-
-
-def _interpret(document: object) -> tuple[list[Request], list[str]]:
+def interpret(config: str | Mapping[str, Any]) -> Configuration:
+    """The meaning of a configuration, given as YAML text or as a mapping."""
+    document = _parse(config) if isinstance(config, str) else config
     entries: list[tuple[Any, Any]] = []
     for key, value in _mapping(document, "the configuration").items():
         entries += _mapping(value, "metrics").items() if str(key).casefold() == "metrics" else [(key, value)]
@@ -97,18 +96,20 @@ def _interpret(document: object) -> tuple[list[Request], list[str]]:
     skipped = []
     for name, entry in entries:
         fields = _fields(entry, repr(name), ("type", "params"))
-        kind = fields.get("type") and _known("type", fields["type"], (_GLOBAL, _INDIVIDUAL, *_OTHER_TYPES))
+        kind = fields.get("type") and _name_meant(
+            "type", fields["type"], (_GLOBAL, _INDIVIDUAL, *_OTHER_TYPES)
+        )
         if kind in _OTHER_TYPES:
             skipped.append(f"{name} ({kind})")
             continue
-        name = _known("metric", name, _METRICS)
+        name = _name_meant("metric", name, _METRICS)
         if kind and kind != _METRICS[name].type:
             raise InputError(f"{name!r} is not of type {kind}; write type: {_METRICS[name].type}")
         requests |= {request.name: request for request in _combinations(name, fields.get("params"))}
     if not requests:
         others = f", only {some(skipped, most=len(skipped))}" if skipped else ""
         raise InputError(f"no metric of type {_GLOBAL} or {_INDIVIDUAL} is listed{others}; add one")
-    return list(requests.values()), skipped
+    return Configuration(list(requests.values()), skipped)
 
 
 def _combinations(name: str, params: object) -> Iterator[Request]:
@@ -128,7 +129,9 @@ def _settings(key: str, given: object, metric: str) -> list[tuple[str, object, s
     if values is None or values == []:
         raise InputError(f"{where} has no values; choose from {', '.join(parameter.choices)}")
     listed = values if isinstance(values, list | tuple) else [values]
-    chosen = dict.fromkeys(parameter.choices[_known(where, value, parameter.choices)] for value in listed)
+    chosen = dict.fromkeys(
+        parameter.choices[_name_meant(where, value, parameter.choices)] for value in listed
+    )
     plain = key == "corrected" and len(chosen) == 1  # RELISON has no such parameter, so keep its row names
     return [(parameter.keyword, value, "" if plain else suffix) for value, suffix in chosen]
 
@@ -140,10 +143,12 @@ def _mapping(value: object, where: str) -> Mapping[Any, Any]:
 
 
 def _fields(value: object, where: str, names: Collection[str]) -> dict[str, Any]:
-    return {_known("key", key, names, f" in {where}"): field for key, field in _mapping(value, where).items()}
+    return {
+        _name_meant("key", key, names, f" in {where}"): field for key, field in _mapping(value, where).items()
+    }
 
 
-def _known(noun: str, written: object, names: Collection[str], where: str = "") -> str:
+def _name_meant(noun: str, written: object, names: Collection[str], where: str = "") -> str:
     """The name that was meant, whatever its case and spacing."""
     by_key = {name.casefold(): name for name in names}
     key = " ".join(str(written).split()).casefold()
