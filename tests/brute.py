@@ -224,17 +224,24 @@ def modularity_vitality(view, c, v):
 
 
 def bridge(view, c, v):
-    arcs, degree, ties = view_arcs(view), view[v].total(), ties_into(view, c, v)
+    ties = ties_into(view, c, v)
     if len(ties) < 2:
         return 0
     volume = Counter()
     for u in view:
         volume[c[u]] += view[u].total()
-    outside = degree - max(map(sum, ties.values()))
-    strays = {x: Fraction(outside * volume[x]) / volume.total() for x in ties}
-    terms = [max(0, sum(ws) - strays[x]) ** 2 * (1 - Fraction(1, len(ws))) / degree for x, ws in ties.items()]
-    across = sum(sum(a) * sum(b) for a, b in combinations(ties.values(), 2))
-    return ((sum(terms) - max(terms)) * len(arcs) + Fraction(2 * across) / degree) / volume.total()
+    lone = [ws[0] for u in view for x, ws in ties_into(view, c, u).items() if len(ws) == 1 and x != c[u]]
+    rate, unit = Fraction(sum(lone)) / volume.total(), Fraction(volume.total()) / len(view_arcs(view))
+    k = {x: sum(ws) / unit for x, ws in ties.items()}
+    degree = sum(k.values())
+    strays = {x: rate * degree * volume[x] / volume.total() for x in k}
+    firm = [max(0, k[x] - e - 2 * math.sqrt(e)) * (1 - 1 / len(ties[x])) for x, e in strays.items()]
+
+    def across(amounts):
+        return 2 * sum(a * b for a, b in combinations(amounts, 2)) / (sum(amounts) or 1)
+
+    outside = 1 - max(k.values()) / degree
+    return across(firm) * max(0, 1 - rate / outside) + across(list(k.values())) / 1000
 
 
 def articulation(view, v):

@@ -90,13 +90,16 @@ def bridge(ties: Ties) -> Floats:
     """0 for a node whose ties all go into one community, and for an isolate."""
     if not len(ties.view):
         return np.zeros(ties.view.n)
-    largest = ties.per_entry(ties.per_node(ties.shares, np.maximum))
-    total = ties.degree.sum()
-    commitments = formulas.commitment(
-        ties.shares, ties.counts, largest, (ties.volume / total)[ties.communities]
-    )
-    summed, strongest = ties.per_node(commitments), ties.per_node(commitments, np.maximum)
-    scores = formulas.bridge(ties.degree / total, summed, strongest, participation(ties), len(ties.view))
+    total, shares, counts = ties.degree.sum(), ties.shares, ties.counts
+    lone = counts == 1
+    lone[ties.bounds[:-1]] = False  # the node's own community
+    stray_rate = float(ties.amounts[lone].sum() / total)
+    degree = ties.degree / total * (2 * len(ties.view))
+    volume_shares = (ties.volume / total)[ties.communities]
+    firm = formulas.firm_ties(shares, counts, ties.per_entry(degree), volume_shares, stray_rate)
+    squared_shares, firm_sum, squared_firm = map(ties.per_node, (shares**2, firm, firm * firm))
+    largest = ties.per_node(shares, np.maximum)
+    scores = formulas.bridge_score(degree, largest, squared_shares, firm_sum, squared_firm, stray_rate)
     return np.where(ties.degree > 0, scores, 0)
 
 
