@@ -87,7 +87,7 @@ def test_the_unit_of_weights_does_not_matter(scale):
 
 def test_community_table(build):
     table = tk.community_table(build(BARBELL + " cc g"), dict(zip("abefcdg", "xxxxyyz", strict=True)))
-    assert table.drop(columns=["density", "conductance"]).to_dict("list") == {
+    assert table.drop(columns=["density", "conductance", "leaders"]).to_dict("list") == {
         "size": [4, 2, 1],
         "inside_links": [2, 2, 0],
         "cut_links": [4, 4, 0],

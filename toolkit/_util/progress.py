@@ -11,7 +11,7 @@ log = logging.getLogger("toolkit")
 """Python prints a warning on stderr unless logging is configured."""
 
 
-def track(items: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
+def with_progress(items: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
     """Iterate, with a progress bar on a terminal or in Jupyter once the work has taken a second."""
     ipython: Any = sys.modules.get("IPython")
     in_jupyter = ipython is not None and hasattr(ipython.get_ipython(), "kernel")
@@ -41,3 +41,6 @@ class _CellLine:
 
     def flush(self) -> None:
         pass
+
+
+track = with_progress

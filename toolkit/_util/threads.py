@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from toolkit._util.checks import check_integer
-from toolkit._util.progress import track
+from toolkit._util.progress import with_progress
 from toolkit.errors import InputError
 
 T = TypeVar("T")
@@ -69,11 +69,13 @@ def in_parallel(task: Callable[[T], R], items: Sequence[T], steps: float, label:
 
     workers = min(len(items), get_threads()) if steps >= THREADED_FROM else 1
     if workers <= 1:
-        return list(track(map(attempt, items), label if _worker.abandoned is None else "", len(items)))
+        return list(
+            with_progress(map(attempt, items), label if _worker.abandoned is None else "", len(items))
+        )
     abandoned = threading.Event()
     pool = ThreadPoolExecutor(workers, initializer=setattr, initargs=(_worker, "abandoned", abandoned))
     try:
-        return list(track(pool.map(attempt, items), label, len(items)))
+        return list(with_progress(pool.map(attempt, items), label, len(items)))
     finally:
         abandoned.set()
         pool.shutdown(cancel_futures=True)

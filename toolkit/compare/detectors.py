@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from toolkit._util.progress import log, track
+from toolkit._util.progress import log, with_progress
 from toolkit._util.summaries import Summarized, Summary
 from toolkit._util.wording import counted
 from toolkit.compare.agreement import MEASURES, agreement_row
@@ -107,7 +107,7 @@ def compare_detectors(
     done: dict[Hashable, list[Run]] = {name: [] for name in entrants}
     errors: dict[Hashable, str] = {}
     rows: list[dict[str, Any]] = []
-    for name, run_seed in track(plan, "Detector runs"):
+    for name, run_seed in with_progress(plan, "Detector runs"):
         try:
             done[name].append(run := scored_run(g, entrants[name], run_seed, truth))
             rows.append(run.scores)

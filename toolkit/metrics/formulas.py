@@ -110,15 +110,17 @@ def all_metrics(
 def community_columns(mixing: Mixing, names: pd.Index) -> pd.DataFrame:
     """The columns of `community_table` that need no traversal."""
     cut, volume = mixing.degrees("inter", "und"), mixing.degrees("complete", "und")
+    inside = mixing.links.within()
     pairs = mixing.sizes * (mixing.sizes - 1.0) / (1 if mixing.directed else 2)
-    counts = {"inside_links": mixing.links.within(), "cut_links": cut, "volume": volume}
+    unit, kind = ("weight", np.float64) if mixing.weighted else ("links", np.int64)
     columns = {
         "size": mixing.sizes,
-        **{
-            name: values.astype(np.float64 if mixing.weighted else np.int64)
-            for name, values in counts.items()
-        },
+        f"inside_{unit}": inside.astype(kind),
+        f"cut_{unit}": cut.astype(kind),
+        "volume": volume.astype(kind),
         "density": ratio(mixing.links.inside, pairs),
         "conductance": ratio(cut, np.minimum(volume, volume.sum() - volume)).clip(max=1),
     }
+    if mixing.weighted:  # so that one program can read the table of any graph
+        columns |= {"inside_links": inside, "cut_links": cut}
     return pd.DataFrame(columns, names.rename("community"))

@@ -8,7 +8,7 @@ import numpy as np
 from toolkit import _kernels
 from toolkit._util.arrays import TOLERANCE, Floats, frozen, ratio
 from toolkit._util.checks import check_integer
-from toolkit._util.progress import track
+from toolkit._util.progress import with_progress
 from toolkit._util.summaries import Summarized, Summary
 from toolkit._util.wording import counted
 from toolkit.compare.runs import folding_notes
@@ -95,7 +95,7 @@ def modularity_test(
     g = as_graph(g)
     p = detect(g, detector, seed=seed, **options)
     null = np.empty(rewirings)
-    for i in track(range(rewirings), "Rewirings"):
+    for i in with_progress(range(rewirings), "Rewirings"):
         rng = np.random.default_rng([seed, i])
         other = replace(g, links=rewired(g.links, rng, swaps_per_link), notes=())
         null[i] = modularity(other, detect(other, detector, seed=int(rng.integers(2**32)), **options))

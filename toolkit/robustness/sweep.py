@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from toolkit._util.checks import check_integer, check_number, check_seed
-from toolkit._util.progress import track
+from toolkit._util.progress import with_progress
 from toolkit._util.summaries import Summarized, Summary
 from toolkit._util.wording import counted
 from toolkit.compare.agreement import agreement_row
@@ -82,7 +82,7 @@ def resolution_sweep(
     truth = known_truth(g, truth)
 
     done: dict[float, list[Run]] = {resolution: [] for resolution in rising}
-    for resolution, run_seed in track(plan, "Resolutions"):
+    for resolution, run_seed in with_progress(plan, "Resolutions"):
         p, scores = scored_run(g, detector, run_seed, truth, resolution=resolution, **options)
         done[resolution].append(Run(p, scores | {"quality": modularity(g, p, resolution)}))
     typical = [sum_up(detector, done[resolution]) for resolution in rising]
