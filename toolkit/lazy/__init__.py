@@ -7,6 +7,7 @@ community pairs, and the code behind `toolkit.global_metrics` does the rest.
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
+import pyarrow as pa
 
 from toolkit._util.checks import check_flag, check_number, require
 from toolkit.core.source import Weight
@@ -67,9 +68,9 @@ def global_metrics(
     check_flag("self_loops", self_loops)
     check_flag("corrected", corrected)
     tables = _tables(edges, members, directed, weight, parallel, (source, target), (node, community))
-    from toolkit.lazy.pairs import Summary
+    from toolkit.lazy.pairs import CommunityTotals
 
-    return formulas.all_metrics(Summary.of(tables).mixing, resolution, self_loops, corrected)
+    return formulas.all_metrics(CommunityTotals.of(tables).mixing, resolution, self_loops, corrected)
 
 
 def community_table(
@@ -95,9 +96,9 @@ def community_table(
         {'a': 5, 'b': 1}
     """
     tables = _tables(edges, members, directed, weight, parallel, (source, target), (node, community))
-    from toolkit.lazy.pairs import Summary
+    from toolkit.lazy.pairs import CommunityTotals
 
-    summary = Summary.of(tables)
+    summary = CommunityTotals.of(tables)
     return formulas.community_columns(summary.mixing, summary.names)
 
 
@@ -130,10 +131,11 @@ def brokers(
         [2]
     """
     tables = _tables(edges, members, directed, weight, parallel, (source, target), (node, community))
-    from toolkit.lazy.engines import handed_back
     from toolkit.lazy.ties import broker_measures
 
-    return handed_back(broker_measures(tables), like=edges)
+    scores = broker_measures(tables).to_native()
+    in_memory = isinstance(edges, pd.DataFrame) and isinstance(scores, pa.Table)
+    return scores.to_pandas() if in_memory else scores
 
 
 def _tables(*arguments: Any) -> "Tables":

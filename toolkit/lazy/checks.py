@@ -10,8 +10,9 @@ import narwhals as nw
 
 from toolkit._util.wording import counted
 from toolkit.errors import InputError
-from toolkit.lazy.engines import Frame, to_arrow
-from toolkit.lazy.steps import grouped, joined
+from toolkit.lazy.engines import to_arrow
+from toolkit.lazy.engines.base import Frame
+from toolkit.lazy.grouping import grouped, joined
 
 
 def count(frame: Frame) -> int:
@@ -27,7 +28,7 @@ def first(frame: Frame) -> dict[str, Any]:
 def refuse_nulls(frame: Frame, role: str, *names: str) -> None:
     gaps = frame.select(*names).filter(nw.any_horizontal(nw.col(*names).is_null(), ignore_nulls=True))
     if rows := count(gaps):
-        example = ", ".join(f"{name} {_shown(value)}" for name, value in first(gaps).items())
+        example = ", ".join(f"{name} {_or_null(value)}" for name, value in first(gaps).items())
         raise InputError(
             f"the {role} have a null in {counted(rows, 'row')}, such as ({example}); fill or drop those rows"
         )
@@ -57,7 +58,7 @@ def refuse_bad_weights(edges: Frame) -> None:
     if links := count(bad):
         row = first(bad)
         raise InputError(
-            f"the edges have a bad weight in {counted(links, 'row')}, such as {_shown(row['given'])} for "
+            f"the edges have a bad weight in {counted(links, 'row')}, such as {_or_null(row['given'])} for "
             f"{row['source']!r}–{row['target']!r}; weights must be finite numbers of at least 0"
         )
 
@@ -66,11 +67,11 @@ def mixed_ids(ids: Mapping[str, Frame]) -> InputError:
     """The error for id columns, given by name, that differ in type."""
     kinds = ", ".join(
         f"{name} is {frame.collect_schema()[name]} ({counted(count(frame), 'row')}, such as "
-        f"{_shown(first(frame).get(name))})"
+        f"{_or_null(first(frame).get(name))})"
         for name, frame in ids.items()
     )
     return InputError(f"the ids differ in type: {kinds}; cast them to one type")
 
 
-def _shown(value: object) -> str:
+def _or_null(value: object) -> str:
     return "null" if value is None else repr(value)

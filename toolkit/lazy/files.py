@@ -10,7 +10,9 @@ from typing import Any
 from toolkit._util.checks import check_choice, require
 from toolkit.errors import FileError, InputError, MissingFileError, ToolkitError
 from toolkit.io.files import PathLike, as_path
-from toolkit.lazy.embedded import ENGINES
+
+ENGINES = {"duckdb": "duckdb narwhals", "polars": "polars narwhals", "dask": '"narwhals[dask]"'}
+"""Those that run inside this process, and what to install for each."""
 
 
 @contextlib.contextmanager
@@ -51,15 +53,17 @@ def scan(
     if memory_limit is not None and engine != "duckdb":
         raise InputError(f"{engine} takes no memory limit; leave it out, or use the engine duckdb")
     files = _matching(edges_pattern), _matching(partition_pattern)
-    require("narwhals", "toolkit.lazy", f"pip install narwhals {engine}")
+    for library in (engine, "narwhals"):
+        require(library, f"the engine {engine}", f"pip install {ENGINES[engine]}")
     from narwhals.exceptions import NarwhalsError
     from pyarrow import ArrowException
 
+    from toolkit.lazy import engines
     from toolkit.lazy.reading import read_both
 
     with (
         tempfile.TemporaryDirectory(prefix="toolkit-") as spill,
-        ENGINES[engine](spill, memory_limit) as started,
+        engines.named(engine).start(spill, memory_limit) as started,
     ):
         failures: tuple[type[BaseException], ...] = (
             *started.errors,

@@ -1,7 +1,7 @@
 """The one query behind every metric: from rows, to pairs of nodes, to pairs of communities.
 
 A pair's ends are `low` and `high`, in the engine's order. Rows that run from low to high add to its
-`forward` amount and the others to its `backward` one, so a single grouping settles repeats, mirrored
+`forward` amount and the others to its `backward` one, so a single grouping handles repeats, mirrored
 rows and mutual arcs. Nothing is dropped on the way: a fault arrives as a null community or an infinite sum.
 """
 
@@ -17,8 +17,9 @@ from toolkit.core.labels import label_index, label_order
 from toolkit.core.links import Links
 from toolkit.errors import InputError
 from toolkit.lazy import checks
-from toolkit.lazy.engines import Frame, cast, fetch
-from toolkit.lazy.steps import grouped, joined, sums
+from toolkit.lazy.engines import cast, engine_of, fetch
+from toolkit.lazy.engines.base import Frame
+from toolkit.lazy.grouping import grouped, joined, sums
 from toolkit.lazy.tables import Tables
 from toolkit.structure.mixing import Mixing, Tally
 
@@ -76,9 +77,9 @@ def _community_pairs(tables: Tables, ties: bool) -> Frame:
 
 
 def _narrowed(tables: Tables, names: pd.Index) -> Tables:
-    """With 32-bit integers where they fit, so that DuckDB's joins spill less. Any other id becomes a gap."""
+    """With 32-bit integers where they fit, on an engine that gains by it. Any other id becomes a gap."""
     edges, members = tables.edges, tables.members
-    if not members.implementation.is_duckdb():
+    if not engine_of(members).narrows_ids:
         return tables
     if names.dtype.kind == "i" and len(names) and -_INT32 <= names[0] <= names[-1] <= _INT32:
         members = cast(members, nw.Int32(), "community")
@@ -98,7 +99,7 @@ def _is_mirrored(edges: Frame) -> bool:
 
 
 @dataclass(frozen=True, eq=False)
-class Summary:
+class CommunityTotals:
     """What the query found.
 
     Attributes:
@@ -114,7 +115,7 @@ class Summary:
     ties: int
 
     @classmethod
-    def of(cls, tables: Tables, ties: bool = False) -> "Summary":
+    def of(cls, tables: Tables, ties: bool = False) -> "CommunityTotals":
         names, sizes = _communities(tables.members)
         cells = fetch(_community_pairs(_narrowed(tables, names), ties))
         low, high = (cells[f"{end}_community"] for end in _ENDS)

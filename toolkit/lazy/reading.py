@@ -14,15 +14,15 @@ from toolkit.core.columns import type_column
 from toolkit.errors import FileError, InputError
 from toolkit.lazy import checks, engines
 from toolkit.lazy.columns import Names, edge_columns, member_columns
-from toolkit.lazy.embedded import Engine
+from toolkit.lazy.engines.base import FileReader, Frame
 
 _PLAIN_INTEGER = r"^(?:0|-?[1-9][0-9]{0,17}|-?[1-8][0-9]{18})$"  # and sure to fit in 64 bits
 
 
-class _Table(NamedTuple):
+class _Scanned(NamedTuple):
     """Its frame has the columns c0, c1 and so on, so that no name from a file enters a query."""
 
-    frame: engines.Frame
+    frame: Frame
     names: list[Hashable]
     is_csv: bool
 
@@ -35,7 +35,7 @@ class _Table(NamedTuple):
         )
         return not checks.first(self.frame.select(*names).filter(odd))
 
-    def with_integers(self, *positions: int) -> "_Table":
+    def with_integers(self, *positions: int) -> "_Scanned":
         if not self.is_csv:
             return self
         return self._replace(
@@ -47,7 +47,7 @@ class _Table(NamedTuple):
 
 
 def read_both(
-    engine: Engine, edge_files: list[Path], member_files: list[Path], ends: Names, names: Names
+    engine: FileReader, edge_files: list[Path], member_files: list[Path], ends: Names, names: Names
 ) -> tuple[Any, Any]:
     """The edges and the members. Their ids are integers only if those of both can be."""
     edges, members = _read(engine, edge_files), _read(engine, member_files)
@@ -62,16 +62,16 @@ def read_both(
     return edges.native(), members.native()
 
 
-def _with_written_direction(edges: _Table, file: Path) -> _Table:
+def _with_written_direction(edges: _Scanned, file: Path) -> _Scanned:
     """`toolkit.write` keeps direction in the metadata, which no engine passes on."""
     written = (parquet.read_schema(file).metadata or {}).get(b"directed")
     if written is None:
         return edges
     kind = nw.lit("Directed" if written == b"true" else "Undirected").alias(f"c{len(edges.names)}")
-    return _Table(edges.frame.with_columns(kind), [*edges.names, "Type"], False)
+    return _Scanned(edges.frame.with_columns(kind), [*edges.names, "Type"], False)
 
 
-def _read(engine: Engine, files: list[Path]) -> _Table:
+def _read(engine: FileReader, files: list[Path]) -> _Scanned:
     paths, header = list(map(str, files)), _header(files[0])
     for file in files[1:]:
         if _header(file) != header:
@@ -79,19 +79,19 @@ def _read(engine: Engine, files: list[Path]) -> _Table:
     if header is None:
         table = engine.parquet(paths)
         names = engines.column_names(table, paths[0])
-        return _Table(engines.picked(table, {f"c{at}": at for at in range(len(names))}), names, False)
+        return _Scanned(engines.picked(table, {f"c{at}": at for at in range(len(names))}), names, False)
     separator = max(",\t;|", key=header.count) if set(header) & set(",\t;|") else " "
     cells = [cell.strip() for cell in next(csv.reader([header], delimiter=separator))]
     names = [cell or f"column {at + 1}" for at, cell in enumerate(cells)]
     if len(set(names)) < len(names):
         raise InputError(f"{files[0]} needs a header of distinct column names, but starts with {some(names)}")
     numbered = [f"c{at}" for at in range(len(names))]
-    frame = nw.from_native(engine.csv(paths, separator, numbered))
+    frame = nw.from_native(engine.csv(paths, separator, 1, numbered))
     frame = frame.with_columns(nw.all().str.strip_chars(" \t"))
     frame = frame.with_columns(
         nw.when(nw.col(name) != "").then(nw.col(name)).alias(name) for name in numbered
     )
-    return _Table(frame.filter(~nw.all_horizontal(nw.all().is_null(), ignore_nulls=True)), names, True)
+    return _Scanned(frame.filter(~nw.all_horizontal(nw.all().is_null(), ignore_nulls=True)), names, True)
 
 
 def _header(file: Path) -> str | None:

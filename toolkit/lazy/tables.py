@@ -12,11 +12,11 @@ from toolkit.core.building import check_options
 from toolkit.core.columns import directed_rows, type_column
 from toolkit.core.partition import Partition
 from toolkit.core.source import Weight
-from toolkit.errors import InputError
+from toolkit.errors import InputError, InputTypeError
 from toolkit.lazy import checks, engines
 from toolkit.lazy.columns import Names, edge_columns, member_columns
-from toolkit.lazy.engines import Frame
-from toolkit.lazy.steps import grouped
+from toolkit.lazy.engines.base import Frame
+from toolkit.lazy.grouping import grouped
 
 _NUMBER = r"^\s*\+?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?\s*$"
 
@@ -54,17 +54,12 @@ class Tables:
         own = _own_direction(edges, type_column(list(map(str, columns))))
         if None not in (own, directed) and own != directed:
             raise InputError(
-                f"the edges say that they are {'' if own else 'un'}directed, which a query does not change; "
-                "leave out directed, or drop their Type column"
+                f"the edges say that they are {'' if own else 'un'}directed, which a query does not change",
+                "leave out {directed}, or drop their Type column",
             )
         rows = engines.picked(edges, positions)
         nodes = engines.picked(members, member_columns(engines.column_names(members, "members"), names))
-        if rows.implementation is not nodes.implementation:
-            if not engines.is_lazy(members):
-                nodes = engines.moved(engines.to_arrow(nodes), rows)
-            elif not engines.is_lazy(edges):
-                rows = engines.moved(engines.to_arrow(rows), nodes)
-        engines.check_same_engine(rows, nodes)
+        rows, nodes = _on_one_engine(rows, nodes, _is_lazy(edges), _is_lazy(members))
         rows, nodes = _with_one_id_type(
             _as_labels(rows, "source", "target"), _as_labels(nodes, "node", "community")
         )
@@ -73,6 +68,28 @@ class Tables:
         elif parallel == "count":
             rows = rows.with_columns(weight=nw.lit(1.0, nw.Float64))
         return cls(rows, nodes, bool(directed or own), "weight" in positions or parallel == "count")
+
+
+def _is_lazy(table: Any) -> bool:
+    return isinstance(nw.from_native(table), nw.LazyFrame)
+
+
+def _on_one_engine(edges: Frame, members: Frame, lazy_edges: bool, lazy_members: bool) -> tuple[Frame, Frame]:
+    """Move a table that is in memory to the other's engine, and refuse two that no query can join."""
+    if edges.implementation is members.implementation:
+        if not engines.engine_of(edges).can_join(edges, members):
+            raise InputError(
+                "edges and members come from different DuckDB connections; read both through one"
+            )
+        return edges, members
+    if not lazy_members:
+        return edges, engines.moved(engines.to_arrow(members), edges)
+    if not lazy_edges:
+        return engines.moved(engines.to_arrow(edges), members), members
+    raise InputTypeError(
+        f"edges is a {edges.implementation} frame and members a {members.implementation} frame; "
+        "read both with one engine, or collect members first"
+    )
 
 
 def _own_direction(edges: Any, at: int | None) -> bool | None:

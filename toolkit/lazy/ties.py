@@ -5,16 +5,17 @@ import pyarrow as pa
 
 from toolkit._util.arrays import Floats
 from toolkit.holes import bridge as formulas
-from toolkit.lazy.engines import Frame, cast, moved
-from toolkit.lazy.pairs import Summary, node_pairs, with_community
-from toolkit.lazy.steps import grouped, joined, sums, with_grouped
+from toolkit.lazy.engines import cast, moved
+from toolkit.lazy.engines.base import Frame
+from toolkit.lazy.grouping import grouped, joined, sums, with_grouped
+from toolkit.lazy.pairs import CommunityTotals, node_pairs, with_community
 from toolkit.lazy.tables import Tables
 from toolkit.structure.mixing import Mixing
 
 
 def broker_measures(tables: Tables) -> Frame:
     """A row per member. Only the totals are computed now."""
-    summary = Summary.of(tables, ties=True)
+    summary = CommunityTotals.of(tables, ties=True)
     volumes = _view_volumes(summary.mixing)
     volume = float(volumes.sum()) or 1.0
     shares = pa.table({"other_community": pa.array(summary.names), "volume_share": volumes / volume})
