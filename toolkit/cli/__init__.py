@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 
 from toolkit.cli.arguments import parse
-from toolkit.cli.messages import notes_on_stderr, tell
+from toolkit.cli.messages import notes_on_stderr, tell, with_flags
 from toolkit.cli.output import check_output, deliver
 from toolkit.errors import ToolkitError
 
@@ -20,7 +20,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as under `| head`; keep the exit from flushing into the closed pipe
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (ToolkitError, OSError, MemoryError) as error:
-        tell(f"toolkit: error: {' '.join(str(error).splitlines()) or 'out of memory'}")
+        message = with_flags(error.note if isinstance(error, ToolkitError) else str(error))
+        tell(f"toolkit: error: {' '.join(message.splitlines()) or 'out of memory'}")
         return 2
     except KeyboardInterrupt:
         tell("toolkit: interrupted")

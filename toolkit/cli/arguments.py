@@ -121,7 +121,8 @@ def _add_input(sub: ArgumentParser, optional: bool) -> None:
     add = sub.add_argument_group("reading the graph").add_argument
     add("--directed", action="store_const", const=True, help="rows are arcs (default: as the file says)")
     add("--undirected", "--no-directed", dest="directed", action="store_const", const=False, help="fold arcs")
-    add("--weight", nargs="?", const=True, metavar="NAME", help="use this column, or the file's own weights")
+    add("--weight", nargs="?", const=True, metavar="NAME", help="a column that is not declared as the weight")
+    add("--unweighted", "--no-weight", dest="weight", action="store_const", const=False, help="drop weights")
     add("--parallel", choices=("merge", "count"), help="repeats are one link, or weigh it (default: merge)")
     add("--largest-component", action="store_const", const=True, help="leave out every other node")
     add("--input-format", metavar="NAME", help="if the file's name does not tell")

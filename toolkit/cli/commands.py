@@ -11,7 +11,7 @@ from toolkit._util.checks import check_choice
 from toolkit.cli import inputs
 from toolkit.cli.inputs import BUILDING, CLPA, LEIDEN, READING, given, refuse
 from toolkit.cli.messages import stage
-from toolkit.cli.output import TABLE_SUFFIXES, Result, Table
+from toolkit.cli.output import TABLE_SUFFIXES, Listing, Result
 from toolkit.compare.detectors import HEADLINE
 from toolkit.compare.runs import named_entrants
 from toolkit.detectors.catalogue import DETECTORS
@@ -31,12 +31,12 @@ def analyze(options: Namespace) -> Result:
         "clpa": inputs.detected(options, g, "clpa", CLPA),
     }
     scores = pd.DataFrame({name: tk.global_metrics(g, p) for name, p in (found | own).items()})
-    tables = {"metrics": Table(scores, "Global metrics", _one_orientation(scores, g.directed))}
+    tables = {"metrics": Listing(scores, "Global metrics", _one_orientation(scores, g.directed))}
     keywords: dict[str, Any] = {"k": 10} | given(options, "k", "alpha", "model")
 
-    def table(top: pd.DataFrame, title: str, whose: str) -> Table:
+    def table(top: pd.DataFrame, title: str, whose: str) -> Listing:
         title += f", between {'the given' if own else whose} communities"
-        return Table(top, title, top.drop(columns="n_communities"))
+        return Listing(top, title, top.drop(columns="n_communities"))
 
     with stage("Ranking spanners"):
         spanning = tk.spanners(g, own.get("given", found["clpa"]), **keywords)
@@ -55,7 +55,7 @@ def detect(options: Namespace) -> Result:
     if options.output and not options.format and Path(options.output).suffix.lower() not in TABLE_SUFFIXES:
         tk.write(g, options.output, partition=p)
         return Result({}, g, [repr(p)])
-    return Result({"communities": Table(p.to_series().to_frame())}, g, [repr(p)])
+    return Result({"communities": Listing(p.to_series().to_frame())}, g, [repr(p)])
 
 
 def metrics(options: Namespace) -> Result:
@@ -96,7 +96,7 @@ def spanners(options: Namespace) -> Result:
         else:
             table = tk.spanners(g, p, method, options.k, **keywords)
     few = not options.all_measures and options.k is not None and len(table) < options.k
-    return Result({"spanners": Table(table)}, g, [f"{method} finds only {len(table):,}."] * few)
+    return Result({"spanners": Listing(table)}, g, [f"{method} finds only {len(table):,}."] * few)
 
 
 def compare(options: Namespace) -> Result:
@@ -116,9 +116,9 @@ def compare(options: Namespace) -> Result:
     numbers = summary.drop(columns=["note", "error"])
     by_metric = numbers[list(dict.fromkeys([*numbers.filter(HEADLINE), *numbers]))].T.rename_axis("metric")
     tables = {
-        "summary": Table(summary, "Means over runs", _one_orientation(by_metric, g.directed)),
-        "agreement": Table(comparison.agreement.set_index(["first", "second"]), "Agreement"),
-        "runs": Table(comparison.runs.set_index("detector"), shown=False),
+        "summary": Listing(summary, "Means over runs", _one_orientation(by_metric, g.directed)),
+        "agreement": Listing(comparison.agreement.set_index(["first", "second"]), "Agreement"),
+        "runs": Listing(comparison.runs.set_index("detector"), printed=False),
     }
     notes = [note for note in comparison.notes if " failed: " not in note]  # failures are told as they happen
     return Result(tables, g, notes, main="summary")
@@ -166,7 +166,7 @@ def _tables_by_partition(
         table = pd.DataFrame(pd.concat(results, names=["partition"]))
     else:
         table = pd.DataFrame(results)
-    return Result({"metrics": Table(table)}, g)
+    return Result({"metrics": Listing(table)}, g)
 
 
 def _relison(options: Namespace, g: tk.Graph, named: dict[str, tk.Partition]) -> Result:
@@ -177,7 +177,7 @@ def _relison(options: Namespace, g: tk.Graph, named: dict[str, tk.Partition]) ->
         return Result({}, g)
     if table["community"].isna().all():
         table = table.drop(columns="community")
-    return Result({"metrics": Table(table.set_index(["partition", "metric"]))}, g)
+    return Result({"metrics": Listing(table.set_index(["partition", "metric"]))}, g)
 
 
 def _query_partitions(options: Namespace) -> list[str]:

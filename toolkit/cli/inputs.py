@@ -8,7 +8,7 @@ from typing import Any
 import toolkit as tk
 from toolkit._util.checks import check_integer, check_number
 from toolkit._util.wording import some
-from toolkit.cli.messages import stage
+from toolkit.cli.messages import as_flag, stage
 from toolkit.core.graph import Graph
 from toolkit.core.partition import Partition
 from toolkit.errors import InputError, MissingFileError
@@ -26,8 +26,8 @@ def given(options: Namespace, *names: str) -> dict[str, Any]:
 
 def refuse(options: Namespace, names: tuple[str, ...], reason: str) -> None:
     """A flag that would have no effect is an error."""
-    for name in given(options, *names):
-        raise InputError(f"--{name.replace('_', '-')} has no effect {reason}")
+    if flags := [as_flag(name, "") for name in given(options, *names)]:
+        raise InputError(f"{flags[0]} has no effect {reason}")
 
 
 def graph(options: Namespace) -> Graph:

@@ -7,13 +7,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from toolkit._util.progress import log
+from toolkit.errors import Note
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 _CLEAR_LINE = "\r\x1b[K"
-_KEYWORD = (
-    "(source|target|header|separator|decimal|encoding|sheet|format|node|community|directed|weight|sample)"
-)
-_ADVICE = re.compile(rf"""(\b[Pp]ass |\bor |\band |\(){_KEYWORD}(?:=(\w+|'[^']*'|"[^"]*")|\b(?!=))""")
+_FLAGS = {
+    ("format", None): "--input-format",
+    ("weight", "False"): "--unweighted",
+    ("directed", "False"): "--undirected",
+}
 
 
 def printable(text: str) -> str:
@@ -21,21 +23,22 @@ def printable(text: str) -> str:
     return _CONTROL.sub(lambda match: repr(match[0])[1:-1], text)
 
 
-def with_flags(message: str) -> str:
-    """Reword a message's advice for the command line.
+def as_flag(name: str, value: str) -> str:
+    """The command line's spelling of an option.
 
     Examples:
-        >>> with_flags("line 3 lacks a source or target; pass header=False, or source=0 and target=1")
-        'line 3 lacks a source or target; pass --no-header, or --source 0 and --target 1'
+        >>> Note("line 3 lacks a source", "pass {header:False}, or {source:0}").worded(as_flag)
+        'line 3 lacks a source; pass --no-header, or --source 0'
     """
+    flag = _FLAGS.get((name, None)) or "--" + name.replace("_", "-")
+    if value == "False":
+        return _FLAGS.get((name, value), f"--no-{flag[2:]}")
+    return flag if value in ("", "True") else f"{flag} {value}"
 
-    def flag(match: re.Match[str]) -> str:
-        lead, name, value = match.groups()
-        name = "input-format" if name == "format" else name
-        forms = {None: f"--{name}", "True": f"--{name}", "False": f"--no-{name}"}
-        return lead + forms.get(value, f"--{name} {value}")
 
-    return re.sub(r"\b[Pp]ass .*", lambda advice: _ADVICE.sub(flag, advice[0]), message)
+def with_flags(message: str) -> str:
+    """A message whose advice, if it has any, names flags in place of keywords."""
+    return Note(message).worded(as_flag)
 
 
 def tell(message: str) -> None:
@@ -58,7 +61,7 @@ def stage(doing: str) -> Iterator[None]:
 
 class _Teller(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        tell(record.getMessage())
+        tell(record.msg if isinstance(record.msg, Note) else record.getMessage())
 
 
 @contextmanager

@@ -5,7 +5,8 @@ import json
 import shutil
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,15 +23,15 @@ TABLE_SUFFIXES = {".csv": "csv", ".tsv": "csv", ".json": "json", ".txt": "table"
 _MOST_LISTED = 6
 
 
-class Table(NamedTuple):
+class Listing(NamedTuple):
     data: pd.DataFrame
     title: str = ""
     brief: pd.DataFrame | None = None  # what the text form shows in its place
-    shown: bool = True  # in the text form, without being asked for
+    printed: bool = True  # in the text form, without being asked for
 
 
 class Result(NamedTuple):
-    tables: dict[str, Table]
+    tables: dict[str, Listing]
     graph: Graph | None
     notes: Sequence[str] = ()
     heading: str = ""  # if there is one, the graph's summary is part of the result and not a note
@@ -65,7 +66,7 @@ def deliver(result: Result, options: Namespace) -> None:
             notes.append(f"CSV holds one table, {name}. Choose with --table: {', '.join(result.tables)}.")
         if name:
             check_choice("table", name, result.tables)
-            result = result._replace(tables={name: result.tables[name]._replace(shown=True)}, heading="")
+            result = result._replace(tables={name: result.tables[name]._replace(printed=True)}, heading="")
         if form == "csv":
             (table,) = result.tables.values()
             separator = "\t" if suffix == ".tsv" else ","
@@ -74,9 +75,15 @@ def deliver(result: Result, options: Namespace) -> None:
             text = _json(result) if form == "json" else _text(result, on_terminal)
         _write(text, options.output)
     if result.graph is not None and not result.heading:
-        notes.insert(0, repr(result.graph))
-    for note in [*notes, *[f"Wrote {options.output}"] * bool(options.output)]:
+        notes.insert(0, _described(result.graph))
+    if options.output:
+        notes.append(f"Wrote {options.output}")
+    for note in notes:
         tell(note)
+
+
+def _described(g: Graph) -> str:
+    return repr(replace(g, notes=tuple(map(with_flags, g.notes))))
 
 
 def _write(text: str, path: str | None) -> None:
@@ -93,7 +100,7 @@ def _write(text: str, path: str | None) -> None:
 def _json(result: Result) -> str:
     """A table is a list of rows, and several are an object by name. NaN is null."""
 
-    def rows(table: Table) -> Any:
+    def rows(table: Listing) -> Any:
         data = table.data.reset_index(allow_duplicates=True)
         return data.astype(object).where(data.notna(), None).to_dict("records")
 
@@ -105,43 +112,29 @@ def _json(result: Result) -> str:
 
 
 def _text(result: Result, on_terminal: bool) -> str:
-    width = shutil.get_terminal_size().columns if on_terminal else sys.maxsize
-    parts = [f"{result.heading}\n{with_flags(repr(result.graph))}"] if result.heading else []
+    width = shutil.get_terminal_size().columns if on_terminal else None
+    parts = [f"{result.heading}\n{_described(result.graph)}"] if result.heading and result.graph else []
     for table in result.tables.values():
-        if table.shown:
+        if table.printed:
             lines = _aligned(table.data if table.brief is None else table.brief, width)
             parts.append(f"{table.title}\n{lines}" if table.title else lines)
     return printable("\n\n".join(parts)) + "\n"
 
 
-def _aligned(data: pd.DataFrame, width: int) -> str:
-    """Labels and text to the left, numbers to the right. Columns past the width go on below."""
+def _aligned(data: pd.DataFrame, width: int | None) -> str:
+    """Columns past the width go on below."""
     if not len(data):
         return "(none)"
-    index = data.index
-    keys = [
-        _padded(name, map(str, index.get_level_values(i)), str.ljust) for i, name in enumerate(index.names)
-    ]
-    blocks = [keys.copy()]
-    for name, column in data.items():
-        counts = index.names[-1] == "metric" or (column.dtype.kind == "f" and not (column % 1).any())
-        cells = (_cell(value, counts) for value in column.tolist())
-        texts = _padded(name, cells, str.rjust if column.dtype.kind in "iuf" else str.ljust)
-        if (
-            len(blocks[-1]) > len(keys)
-            and sum(len(other[0]) + 2 for other in blocks[-1]) + len(texts[0]) > width
-        ):
-            blocks.append(keys.copy())
-        blocks[-1].append(texts)
-    return "\n\n".join(
-        "\n".join("  ".join(row).rstrip() for row in zip(*block, strict=True)) for block in blocks
-    )
 
+    def texts(column: pd.Series) -> list[str]:
+        counts = data.index.names[-1] == "metric" or (column.dtype.kind == "f" and not (column % 1).any())
+        return [_cell(value, counts) for value in column.tolist()]
 
-def _padded(name: object, cells: Iterable[str], justify: Callable[[str, int], str]) -> list[str]:
-    texts = [str(name), *cells]
-    width = max(map(len, texts))
-    return [justify(text, width) for text in texts]
+    cells = pd.DataFrame({name: texts(column) for name, column in data.items()}, data.index, dtype=object)
+    if data.index.nlevels == 1:  # its name then shares the header's line
+        cells = cells.rename_axis(index=None, columns=data.index.name)
+    with pd.option_context("display.unicode.east_asian_width", True):
+        return cells.to_string(line_width=width, sparsify=False)
 
 
 def _cell(value: object, may_be_count: bool) -> str:

@@ -1,6 +1,5 @@
 """The analysis behind a report, with every limit that keeps it quick."""
 
-import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +15,7 @@ from toolkit.core.graph import Graph
 from toolkit.core.partition import Partition
 from toolkit.detectors.leiden import leiden
 from toolkit.detectors.unmerge import unmerge
+from toolkit.errors import Note
 from toolkit.holes.paths import path_count_seconds
 from toolkit.holes.spanners import brokers, spanners
 from toolkit.metrics.tables import community_table, global_metrics
@@ -25,7 +25,6 @@ from toolkit.robustness.stability import broker_stability
 _LARGE = 250_000  # links
 _PATH_SECONDS = 3  # for betweenness, by an estimate that depends on the graph's size alone
 _LEAST_SOURCES = 20
-_ADVICE = re.compile(r"; (pass|for other columns,) [^;]*$")  # how a note ends that speaks to the caller
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,7 +114,7 @@ class Findings:
     @property
     def notes(self) -> list[str]:
         """How the graph was read, without the advice that only the caller could follow."""
-        return [_ADVICE.sub(".", note) for note in self.g.notes]
+        return [Note(note).fact for note in self.g.notes]
 
     @property
     def headline(self) -> dict[str, str]:

@@ -4,6 +4,7 @@ import platform
 from importlib.metadata import version
 from typing import NamedTuple
 
+from toolkit import __version__
 from toolkit._util.wording import counted
 from toolkit.reporting.findings import Findings
 
@@ -86,7 +87,7 @@ def methods_of(found: Findings) -> Methods:
         f"Guimerà and Amaral’s{cite('roles')}.",
         f"Betweenness is {paths}.",
         f"The layout has seed {found.seed}.",
-        f"Computed with toolkit {version('toolkit')} on Python {platform.python_version()}, with igraph "
+        f"Computed with toolkit {__version__} on Python {platform.python_version()}, with igraph "
         f"{version('igraph')}{cite('igraph')}, {libraries}.",
     ]
     return Methods(" ".join(sentences), [_WORKS[str(work)] for work in cited])
