@@ -49,7 +49,7 @@ from toolkit.robustness.significance import modularity_test
 from toolkit.robustness.stability import broker_stability
 from toolkit.robustness.sweep import resolution_sweep
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "FileError",
