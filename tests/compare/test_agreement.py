@@ -90,7 +90,7 @@ def test_labels_are_matched_as_they_are():
     ("p", "q", "message"),
     [
         ({1: 0, 2: 1}, {"1": 0, "2": 1}, "share no node"),
-        ([0, 1], [0, 1, 1], "2 entries and the other partition 3"),
+        ([0, 1], [0, 1, 1], "2 entries for 3 nodes"),
         ([0, 1], {"a": 0, "b": 1}, "no labels to match by"),
         ("club", [0, 1], "needs its graph"),
         ([{1, 2}, {2}], [{1, 2}], "more than one community"),

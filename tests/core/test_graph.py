@@ -62,8 +62,8 @@ def test_any_hashable_is_a_label(labels):
         assert set(tk.brokers(g, first).index) == set(labels)
 
 
-def test_weights_are_used_only_when_asked_for():
-    g = tk.as_graph({"a": {"b": 3}})
+def test_the_weight_argument():
+    g = tk.as_graph({"a": {"b": 3}}, weight=False)
     assert not g.weighted
     assert "not used as weights: 'weight'" in repr(g)
     assert to_dict(tk.as_graph({"a": {"b": {"km": 3}}}, weight="km")) == {"a": {"b": 3}, "b": {"a": 3}}

@@ -1,5 +1,6 @@
 """Array types, and the few array idioms that every layer shares."""
 
+from collections.abc import Callable
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -9,6 +10,7 @@ Ints: TypeAlias = NDArray[np.signedinteger[Any]]
 Floats: TypeAlias = NDArray[np.float64]
 Flags: TypeAlias = NDArray[np.bool_]
 A = TypeVar("A", bound=NDArray[Any])
+T = TypeVar("T")
 
 TOLERANCE = 1e-12
 """Values this close, relative to their size, are tied: rounding must not decide a ranking."""
@@ -50,6 +52,12 @@ def ranges(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
     """Runs of consecutive numbers laid end to end, and for each number the run that it is in."""
     owners = np.repeat(np.arange(len(counts)), counts)
     return np.arange(len(owners)) + (starts - counts.cumsum() + counts)[owners], owners
+
+
+def in_runs(items: list[Any], sizes: Ints, collect: Callable[[list[Any]], T]) -> list[T]:
+    """Cut a list into runs of these sizes, and collect each."""
+    ends = sizes.cumsum().tolist()
+    return [collect(items[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
 
 
 def sort_with_order(keys: NDArray[Any], bits: int) -> tuple[NDArray[np.uint64], Ints]:

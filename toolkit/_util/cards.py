@@ -1,7 +1,12 @@
-"""The short HTML summaries that notebooks show."""
+"""The short summaries that notebooks and terminals show."""
 
 from collections.abc import Iterable, Mapping
 from html import escape
+
+
+def text_card(title: str, facts: Mapping[str, object]) -> str:
+    """A title, and a line for each fact."""
+    return "\n  ".join([title, *(f"{name}: {fact}" for name, fact in facts.items())])
 
 
 def card(title: str, facts: Mapping[str, object], notes: Iterable[str] = ()) -> str:

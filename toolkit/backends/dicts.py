@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from toolkit.backends._attributes import payload_columns
-from toolkit.convert.graphs import as_graph
+from toolkit.convert.attributes import NO_PAYLOAD, PAYLOAD, payload_attributes
+from toolkit.convert.graphs import as_graph, ensure_graph
 from toolkit.core.source import Source
 from toolkit.errors import InputError, InputTypeError
 from toolkit.protocol import GraphLike
@@ -47,7 +47,7 @@ def load(adjacency: Mapping[Hashable, Any]) -> Source:
     _refuse_weight_pairs(labels[len(rows) :], adjacency)
     sources = np.repeat(np.arange(len(rows), dtype=np.int32), sizes)
     edge_data = _edge_data(rows) if any(issubclass(kind, Mapping) for kind in kinds) else {}
-    return Source(labels, sources, targets, None, edge_data, listing="adjacency")
+    return Source(labels, sources, targets, None, edge_data, PAYLOAD, "adjacency")
 
 
 def _lists_its_keys(adjacency: Mapping[Hashable, Any]) -> bool:
@@ -67,8 +67,8 @@ def _refuse_weight_pairs(newcomers: list[Hashable], adjacency: Mapping[Hashable,
 
 def _edge_data(rows: list[Any]) -> dict[Hashable, Any]:
     """A neighbour's value is its weight, or a dict of attributes as networkx writes them."""
-    values = (row.values() if isinstance(row, Mapping) else [None] * len(row) for row in rows)
-    return payload_columns(list(chain.from_iterable(values)))
+    values = (row.values() if isinstance(row, Mapping) else [NO_PAYLOAD] * len(row) for row in rows)
+    return payload_attributes(list(chain.from_iterable(values)))
 
 
 def to_dict(g: GraphLike) -> dict[Hashable, Any]:
@@ -76,7 +76,7 @@ def to_dict(g: GraphLike) -> dict[Hashable, Any]:
 
     A dict has no direction of its own, so read a directed one back with `directed=True`.
     """
-    g = as_graph(g)
+    g = ensure_graph(g)
     arcs = as_graph(g, directed=True).links
     labels = np.fromiter(g.nodes.take(g.positions), object, g.n_nodes)
     neighbours = labels[arcs.targets].tolist()

@@ -8,17 +8,18 @@ import pandas as pd
 
 from toolkit._util.arrays import Ints
 from toolkit._util.checks import require
-from toolkit.backends._attributes import (
+from toolkit.convert.attributes import (
     LABEL_ATTRIBUTES,
     closing_gaps,
     labelled_columns,
     take_labels,
     value_type,
 )
-from toolkit.convert.graphs import as_graph
+from toolkit.convert.graphs import ensure_graph
+from toolkit.convert.memberships import Memberships
 from toolkit.core.graph import Graph
 from toolkit.core.labels import label_index
-from toolkit.core.source import Grouping, Source
+from toolkit.core.source import Source
 from toolkit.errors import InputError, InputTypeError
 from toolkit.protocol import GraphLike, PartitionLike
 
@@ -56,7 +57,7 @@ def _edge_values(graph: Any, values: Any, indices: Ints) -> Any:
     return [values[edge] for edge in graph.edges()] if values.a is None else np.asarray(values.a)[indices]
 
 
-def load_partition(x: Any, g: Graph) -> Grouping:
+def load_partition(x: Any, g: Graph | None) -> Memberships:
     """A vertex property map, or a state's blocks (a nested state's lowest level)."""
     state = x.get_levels()[0] if hasattr(x, "get_levels") else x
     if getattr(state, "overlap", False):
@@ -71,12 +72,14 @@ def load_partition(x: Any, g: Graph) -> Grouping:
     names = {name: _vertex_values(graph.vp[name], ids) for name in LABEL_ATTRIBUTES if name in graph.vp}
     labels, _ = take_labels(names, ids)
     nodes = label_index(labels)
+    if g is None:
+        return Memberships(nodes, _vertex_values(blocks, ids))
     # The map may be a whole graph's, and g a view of it. And `labels=` may have renamed g's nodes.
     by_id = labels is ids or nodes[nodes.isin(g.ids)].equals(g.ids)
-    shown = nodes.isin(g.ids if by_id else g.nodes)
-    if not shown.any():
-        shown[:] = True  # another graph's map: let the message name its nodes
-    return Grouping(nodes[shown], _vertex_values(blocks, ids[shown]), by_id)
+    visible = nodes.isin(g.ids if by_id else g.nodes)
+    if not visible.any():
+        visible[:] = True  # another graph's map: let the message name its nodes
+    return Memberships(nodes[visible], _vertex_values(blocks, ids[visible]), by_id)
 
 
 def to_graph_tool(
@@ -91,7 +94,7 @@ def to_graph_tool(
         ['a', 'b']
     """
     graph_tool = require("graph_tool", "to_graph_tool", "conda install -c conda-forge graph-tool")
-    g = as_graph(g)
+    g = ensure_graph(g)
     sources, targets, weights = g.edge_arrays()
     graph = graph_tool.Graph(g.n_nodes, directed=g.directed)
     graph.add_edge_list(np.column_stack([sources, targets]))

@@ -13,21 +13,22 @@ from toolkit._util.arrays import Floats, Ints
 from toolkit._util.checks import require
 from toolkit._util.progress import log
 from toolkit._util.wording import counted, some
-from toolkit.backends._attributes import (
+from toolkit.convert.attributes import (
     LABEL_ATTRIBUTES,
     closing_gaps,
     labelled_columns,
     take_labels,
     value_type,
 )
-from toolkit.convert.graphs import as_graph
+from toolkit.convert.graphs import ensure_graph
+from toolkit.convert.memberships import Memberships
 from toolkit.core.graph import Graph
 from toolkit.core.labels import label_index
-from toolkit.core.source import Grouping, Source
+from toolkit.core.source import Source
 from toolkit.errors import InputError
 from toolkit.protocol import GraphLike, PartitionLike
 
-_ATTRIBUTES = (*LABEL_ATTRIBUTES, "label", "community")  # NetworKit cannot list them, so we ask for these
+_ATTRIBUTES = (*LABEL_ATTRIBUTES, "label", "community", "mode")  # NetworKit cannot list them, so we ask
 _ID = "networkit_id"
 _NONE = 2**64 - 1
 
@@ -58,8 +59,10 @@ def _node_data(graph: Any, ids: Ints) -> dict[Hashable, Any]:
     return columns
 
 
-def load_partition(x: Any, g: Graph) -> Grouping:
+def load_partition(x: Any, g: Graph | None) -> Memberships:
     """A `Partition` or a node attribute. Both go by node id, and know nothing of their graph or its names."""
+    if g is None:
+        raise InputError("a NetworKit partition has no labels to match by", "pass its graph as {g}")
     if hasattr(x, "getVector"):
         values = {node: subset for node, subset in enumerate(x.getVector()) if subset != _NONE}
         size = x.numberOfElements()
@@ -72,7 +75,7 @@ def load_partition(x: Any, g: Graph) -> Grouping:
             f"the NetworKit partition covers {counted(size, 'node id')}, which do not match the graph's "
             f"{counted(g.n_nodes, 'node')}; pass the graph that it was found on"
         )
-    return Grouping(None, list(map(values.get, ids.tolist())))
+    return Memberships(g.nodes, list(map(values.get, ids.tolist())))
 
 
 def _dense_ids(g: Graph) -> Ints:
@@ -95,7 +98,7 @@ def to_networkit(
         'b'
     """
     networkit = require("networkit", "to_networkit")
-    g = as_graph(g)
+    g = ensure_graph(g)
     sources, targets, weights = g.edge_arrays()
     ids = _dense_ids(g).astype(np.uint64)
     ends = ids[sources], ids[targets]

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from toolkit._util.checks import require
-from toolkit.backends._attributes import attribute_columns, node_records, record_columns
-from toolkit.convert.graphs import as_graph
+from toolkit.convert.attributes import link_attributes, node_attributes, node_records
+from toolkit.convert.graphs import ensure_graph
 from toolkit.convert.node_tables import node_columns
 from toolkit.core.source import Source
 from toolkit.errors import InputError, InputTypeError
@@ -34,8 +34,8 @@ def load(graph: Any) -> Source:
         repeats = np.fromiter(map(len, records), np.int64, len(records))
         sources, targets = sources.repeat(repeats), targets.repeat(repeats)
         records = list(chain.from_iterable(map(_values, records)))
-    node_data = record_columns(list(map(graph.nodes.__getitem__, adjacency)))
-    edge_data = attribute_columns(records)
+    node_data = node_attributes(list(map(graph.nodes.__getitem__, adjacency)))
+    edge_data = link_attributes(records)
     return Source(list(adjacency), sources, targets, graph.is_directed(), edge_data, node_data=node_data)
 
 
@@ -44,18 +44,22 @@ def to_networkx(
 ) -> Any:
     """A `networkx.Graph` or `DiGraph`, with weights in `weight` and the partition in `community`.
 
+    Two modes also go in `bipartite`.
+
     Examples:
         >>> to_networkx({"a": ["b"]}, partition=["left", "right"]).nodes["b"]
         {'community': 'right'}
     """
     networkx = require("networkx", "to_networkx")
-    g = as_graph(g)
+    g = ensure_graph(g)
     labels = np.fromiter(g.nodes, object, g.n_nodes)
     if g.nodes.hasnans:
         raise InputError("networkx does not allow None as a node; give that node another label")
     graph = networkx.DiGraph() if g.directed else networkx.Graph()
-    records = node_records(node_columns(g, partition, node_data), g.n_nodes)
-    graph.add_nodes_from(zip(labels, records, strict=True))
+    columns = node_columns(g, partition, node_data)
+    if g.two_mode:
+        columns.setdefault("bipartite", columns["mode"])
+    graph.add_nodes_from(zip(labels, node_records(columns, g.n_nodes), strict=True))
     sources, targets, weights = g.edge_arrays()
     if weights is None:
         graph.add_edges_from(zip(labels[sources], labels[targets], strict=True))

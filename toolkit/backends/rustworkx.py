@@ -8,15 +8,17 @@ import numpy as np
 import pandas as pd
 
 from toolkit._util.checks import require
-from toolkit.backends._attributes import (
+from toolkit.convert.attributes import (
+    NO_PAYLOAD,
+    PAYLOAD,
     closing_gaps,
     labelled_columns,
+    node_attributes,
     node_records,
-    payload_columns,
-    record_columns,
+    payload_attributes,
     take_labels,
 )
-from toolkit.convert.graphs import as_graph
+from toolkit.convert.graphs import ensure_graph
 from toolkit.core.source import Source
 from toolkit.protocol import GraphLike, PartitionLike
 
@@ -27,14 +29,16 @@ def load(graph: Any) -> Source:
     node_data = _node_data(graph.nodes())
     labels, notes = take_labels(node_data, ids)
     directed = hasattr(graph, "predecessors")
-    edge_data = payload_columns(graph.edges())
-    return Source(labels, ends[:, 0], ends[:, 1], directed, edge_data, node_data=node_data, notes=notes)
+    edge_data = payload_attributes([NO_PAYLOAD if x is None else x for x in graph.edges()])
+    return Source(
+        labels, ends[:, 0], ends[:, 1], directed, edge_data, PAYLOAD, node_data=node_data, notes=notes
+    )
 
 
 def _node_data(payloads: list[Any]) -> dict[Hashable, Any]:
     kinds = set(map(type, payloads))
     if any(issubclass(kind, Mapping) for kind in kinds):
-        return record_columns([x if isinstance(x, Mapping) else {"name": x} for x in payloads])
+        return node_attributes([x if isinstance(x, Mapping) else {"name": x} for x in payloads])
     return {"name": payloads} if kinds - {type(None)} else {}
 
 
@@ -53,7 +57,7 @@ def to_rustworkx(
         {'community': 1, 'name': 'b'}
     """
     rustworkx = require("rustworkx", "to_rustworkx")
-    g = as_graph(g)
+    g = ensure_graph(g)
     graph = rustworkx.PyDiGraph() if g.directed else rustworkx.PyGraph()
     columns = labelled_columns(g, partition, node_data)
     graph.add_nodes_from(columns["name"] if list(columns) == ["name"] else node_records(columns, g.n_nodes))

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from toolkit.backends._attributes import payload_columns
+from toolkit.convert.attributes import NO_PAYLOAD, PAYLOAD, payload_attributes
 from toolkit.core.labels import factorize, in_id_order
 from toolkit.core.source import Source
 from toolkit.errors import InputError, InputTypeError
@@ -36,7 +36,7 @@ def load(rows: Collection[Any]) -> Source:
     if (sizes > 1).all():  # nodes listed alone state their own order
         labels, codes = in_id_order(labels, codes)
     ends = np.minimum(sizes, 2).cumsum()[sizes > 1]
-    payloads = np.full(len(ends), None)
+    payloads = np.full(len(ends), NO_PAYLOAD)
     payloads[sizes[sizes > 1] == 3] = cells[thirds]
-    edge_data = payload_columns(payloads.tolist()) if len(thirds) else {}
-    return Source(labels, codes[ends - 2], codes[ends - 1], None, edge_data, listing="table")
+    edge_data = payload_attributes(payloads.tolist()) if len(thirds) else {}
+    return Source(labels, codes[ends - 2], codes[ends - 1], None, edge_data, PAYLOAD, "table")

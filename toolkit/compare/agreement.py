@@ -1,4 +1,4 @@
-"""How far two partitions agree."""
+"""How far two partitions, or covers, agree."""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -9,24 +9,27 @@ import pandas as pd
 from toolkit import _kernels
 from toolkit._util.arrays import TOLERANCE, Ints, ratio
 from toolkit._util.wording import some
-from toolkit.convert.graphs import as_graph
-from toolkit.convert.partitions import as_partition, take_apart
-from toolkit.core.building import build_graph
-from toolkit.core.labels import hashable_index, label_index
+from toolkit.compare.cover_agreement import cover_measures
+from toolkit.convert.covers import as_cover, is_cover
+from toolkit.convert.graphs import ensure_graph
+from toolkit.convert.memberships import Memberships, check_spelling, memberships_of
+from toolkit.convert.partitions import as_partition, one_community_each
+from toolkit.core.cover import Cover
+from toolkit.core.labels import label_index
 from toolkit.core.links import Links
 from toolkit.core.partition import Partition
-from toolkit.core.source import Grouping, Source
 from toolkit.errors import InputError
 from toolkit.protocol import GraphLike, PartitionLike
 
 MEASURES = ("nmi", "ami", "ari", "vi")
+COVER_MEASURES = ("onmi", "omega", "f1")
 
 
 def agreement(p: PartitionLike, q: PartitionLike, g: GraphLike = None) -> pd.Series:
-    """Compare two partitions on the nodes that both cover, matched by label.
+    """Compare two partitions or covers on the nodes that both hold, matched by label.
 
     Args:
-        p: A partition, which may leave nodes out.
+        p: A partition, which may leave nodes out, or a `Cover`.
         q: Another.
         g: The graph. It is needed for an attribute's name, and to match a membership list to labels.
 
@@ -36,31 +39,40 @@ def agreement(p: PartitionLike, q: PartitionLike, g: GraphLike = None) -> pd.Ser
         in nats; and `nodes`, how many were compared. If both partitions are one community, the first three
         are 0/0 and so NaN, as are `ami` and `ari` if both are all singletons. `vi` is then 0.
 
+        With a cover on either side: `onmi`, overlapping mutual information over the larger entropy (McDaid,
+        Greene and Hurley 2011); `omega`, the adjusted agreement on how many communities each pair of nodes
+        shares (Collins and Dent 1988); `f1`, the mean F1 of each community with its best match, averaged over
+        both directions (Yang and Leskovec 2013); and `nodes`.
+
     Examples:
         >>> import toolkit as tk
         >>> tk.agreement([{"a", "b", "c"}, {"d", "e", "f"}], [{"a", "b"}, {"d", "e"}]).to_dict()
         {'nmi': 1.0, 'ami': 1.0, 'ari': 1.0, 'vi': 0.0, 'nodes': 4.0}
     """
-    if g is None:
+    g = None if g is None else ensure_graph(g)
+    if is_cover(p) or is_cover(q):
+        p, q = as_cover(p, g, partial=True), as_cover(q, g, partial=True)
+    elif g is None:
         p, q = _without_graph(p, q)
     else:
-        g = as_graph(g)
         p, q = as_partition(p, g, partial=True), as_partition(q, g, partial=True)
     return pd.Series(agreement_row(p, q), name="agreement").rename_axis("measure")
 
 
-def agreement_row(p: Partition, q: Partition) -> dict[str, float]:
+def agreement_row(p: Partition | Cover, q: Partition | Cover) -> dict[str, float]:
     """The measures, and the number of shared nodes."""
-    first, second = p.codes, q.codes
-    if p.nodes is not q.nodes:
-        at = p.nodes.get_indexer(q.nodes)
-        first, second = first[at[at >= 0]], second[at >= 0]
-        if not len(first):
-            raise InputError(
-                f"the partitions share no node: one has {some(p.nodes, most=3) or 'none'}, "
-                f"the other {some(q.nodes, most=3) or 'none'}"
-            )
-    return _measures(first, second) | {"nodes": len(first)}
+    at = np.arange(len(p.nodes)) if p.nodes is q.nodes else p.nodes.get_indexer(q.nodes)
+    in_p, in_q = at[at >= 0], np.flatnonzero(at >= 0)
+    if not len(in_p) and p.nodes is not q.nodes:
+        raise InputError(
+            f"the partitions share no node: one has {some(p.nodes, most=3) or 'none'}, "
+            f"the other {some(q.nodes, most=3) or 'none'}"
+        )
+    if isinstance(p, Partition) and isinstance(q, Partition):
+        return _measures(p.codes[in_p], q.codes[in_q]) | {"nodes": len(in_p)}
+    return cover_measures(as_cover(p).matrix(p.nodes[in_p]), as_cover(q).matrix(q.nodes[in_q])) | {
+        "nodes": len(in_p)
+    }
 
 
 def most_typical(partitions: Sequence[Partition]) -> tuple[Partition, float]:
@@ -111,26 +123,18 @@ def _measures(first: Ints, second: Ints) -> dict[str, float]:
 
 
 def _without_graph(p: PartitionLike, q: PartitionLike) -> tuple[Partition, Partition]:
-    if isinstance(p, str) or isinstance(q, str):
-        raise InputError("a node attribute's name needs its graph; pass agreement(p, q, g)")
-    first, second = (x if isinstance(x, Partition) else take_apart(x, as_graph({})) for x in (p, q))
+    first, second = (x if isinstance(x, Partition) else memberships_of(x, None) for x in (p, q))
     return _on_own_nodes(first, second), _on_own_nodes(second, first)
 
 
-def _on_own_nodes(x: Partition | Grouping, other: Partition | Grouping) -> Partition:
+def _on_own_nodes(x: Partition | Memberships, other: Partition | Memberships) -> Partition:
     """A partition of the nodes that it names. A membership list takes the order of a list or `Partition`."""
     if isinstance(x, Partition):
         return x
-    communities, nodes = label_index(x.communities), x.nodes
-    if nodes is None:
-        if isinstance(other, Grouping) and other.nodes is not None:
-            raise InputError("a membership list has no labels to match by; pass agreement(p, q, g)")
-        nodes = other.nodes if isinstance(other, Partition) else range(len(label_index(other.communities)))
-        if len(nodes) != len(communities):
-            raise InputError(
-                f"a membership list has {len(communities):,} entries and the other partition {len(nodes):,}; "
-                "to compare some nodes only, use a mapping from node to community"
-            )
-    labels = label_index(nodes)
-    unlinked = build_graph(Source(dict.fromkeys(hashable_index(labels).tolist()), [], [], False))
-    return as_partition(pd.Series(communities, labels), unlinked, partial=True)
+    if isinstance(other, Partition):
+        x = x.in_order_of(other.nodes)
+    elif other.nodes is None:
+        x = x.in_order_of(pd.RangeIndex(len(label_index(other.communities))))
+    p = one_community_each(*x.on_own_nodes(), partial=True)
+    check_spelling(p.names)
+    return p

@@ -4,7 +4,8 @@ import importlib
 import sys
 from types import ModuleType
 
-# Adapter module: the classes that it takes. Its `load(x)` returns a Source.
+# Adapter module: the classes that it takes. Its `load(x)` returns a Source, as does
+# `load_two_mode(x)` if two modes change how x is read.
 GRAPH_TYPES = {
     "igraph": ["igraph.Graph"],
     "networkx": ["networkx.Graph", "networkx.classes.reportviews.OutEdgeView"],
@@ -16,9 +17,9 @@ GRAPH_TYPES = {
     "tuples": ["builtins.list", "builtins.tuple", "builtins.set"],
     "dicts": ["collections.abc.Mapping"],  # last, since SciPy's DOK matrices are dicts too
 }
-# Adapter module: the classes that it takes. Its `load_partition(x, g)` returns a Grouping.
+# Adapter module: the classes that it takes. Its `load_partition(x, g)` returns Memberships.
 PARTITION_TYPES = {
-    "igraph": ["igraph.VertexClustering", "igraph.VertexDendrogram"],
+    "igraph": ["igraph.VertexClustering", "igraph.VertexDendrogram", "igraph.VertexCover"],
     "graph_tool": [
         "graph_tool.PropertyMap",
         "graph_tool.inference.EntropyState",

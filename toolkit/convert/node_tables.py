@@ -6,37 +6,41 @@ from typing import Any
 import pandas as pd
 
 from toolkit._util.wording import some
-from toolkit.convert.partitions import as_partition
+from toolkit.convert.covers import as_partition_or_cover
+from toolkit.core.cover import Cover
 from toolkit.core.graph import Graph
 from toolkit.core.labels import label_index, repeats
-from toolkit.errors import InputError, InputTypeError
+from toolkit.core.node_join import checked_table, filled_in
+from toolkit.errors import InputError
 from toolkit.protocol import PartitionLike
 
 
 def node_table(
     g: Graph, partition: PartitionLike = None, node_data: pd.DataFrame | None = None
 ) -> pd.DataFrame:
-    """The graph's node attributes, then `node_data` (which may cover some nodes), then `community`.
+    """The graph's node attributes, then `node_data`, then `community`.
 
-    A column replaces an earlier one of the same name.
+    Each fills in the nodes that it covers, and the others keep their values. A cover gives each node's
+    main `community`, and all of its `communities`.
     """
     table = g.node_data
     if node_data is not None:
-        if isinstance(node_data, pd.Series) and node_data.name is not None:
-            node_data = node_data.to_frame()
-        if not isinstance(node_data, pd.DataFrame):
-            raise InputTypeError("node_data must be a DataFrame, or a named Series, indexed by node label")
+        node_data = checked_table(node_data, "node_data")
         listed = label_index(node_data.index)
-        if len(unknown := listed[g.nodes.get_indexer(listed) < 0]):
-            raise InputError(f"node_data is indexed by labels that are not in the graph: {some(unknown)}")
-        for kind, index in (("nodes", listed), ("columns", node_data.columns)):
-            if not index.is_unique:
-                raise InputError(f"node_data has these {kind} more than once: {some(repeats(index))}")
-        for name, column in node_data.set_axis(listed).items():
-            gaps_would_retype = len(listed) < g.n_nodes and column.dtype.kind in "biu"
-            table[name] = (column.convert_dtypes() if gaps_would_retype else column).reindex(g.nodes)
+        rows = g.nodes.get_indexer(listed)
+        if (rows < 0).any():
+            raise InputError(
+                f"node_data is indexed by labels that are not in the graph: {some(listed[rows < 0])}"
+            )
+        if not listed.is_unique:
+            raise InputError(f"node_data has these nodes more than once: {some(repeats(listed))}")
+        table = filled_in(table, node_data, rows)
     if partition is not None:
-        table["community"] = as_partition(partition, g).to_series()
+        groups = as_partition_or_cover(partition, g)
+        columns, rows = groups.to_series().to_frame(), g.nodes.get_indexer(groups.nodes)
+        if isinstance(groups, Cover):
+            columns.insert(0, "community", groups.to_partition(g).to_series().array[rows])
+        table = filled_in(table, columns, rows)
     return table
 
 

@@ -1,21 +1,19 @@
 """`as_partition`: every way of writing a partition, matched to a graph by label."""
 
-import os
-from collections.abc import Collection, Hashable, Iterable, Mapping
 from dataclasses import replace
-from itertools import chain
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from toolkit._util.wording import counted, some
-from toolkit.convert.adapters import PARTITION_TYPES, adapter_for
-from toolkit.convert.graphs import as_graph
+from toolkit._util.arrays import Ints
+from toolkit._util.checks import check_flag
+from toolkit._util.wording import some
+from toolkit.convert.graphs import ensure_graph
+from toolkit.convert.memberships import Memberships, check_spelling, memberships_of
+from toolkit.core.cover import Cover
 from toolkit.core.graph import Graph
-from toolkit.core.labels import label_index, repeats
+from toolkit.core.labels import are_consecutive, hashable_index, repeats
 from toolkit.core.partition import Partition
-from toolkit.core.source import Grouping
 from toolkit.errors import InputError, InputTypeError
 from toolkit.protocol import GraphLike, PartitionLike
 
@@ -28,126 +26,84 @@ def as_partition(x: PartitionLike, g: GraphLike, *, partial: bool = False) -> Pa
             list or set of nodes; a table of nodes and communities; a backend's own partition; a node
             attribute's name; or a membership list in the order of `g.nodes`.
         g: The graph.
-        partial: Allow nodes without a community, as a known truth may have. The result leaves them out.
+        partial: Keep only the nodes that are in the graph and have a community, as a known truth needs.
 
     Raises:
-        InputError: A node is missing, unknown to the graph, or in two communities.
+        InputError: A node is missing, unknown to the graph, or in two communities; two names differ
+            only in case; or a membership list could follow either `g.nodes` or the nodes' numbers.
 
     Examples:
         >>> import toolkit as tk
         >>> tk.as_partition([{"a", "b"}, {"c"}], {"a": ["b"], "b": ["c"]}).to_series().to_dict()
         {'a': 0, 'b': 0, 'c': 1}
     """
-    g = as_graph(g)
+    check_flag("partial", partial)
+    g = ensure_graph(g)
     if isinstance(x, Partition):
         if x.nodes is g.nodes:
             return x
-        return replace(_matched(Grouping(x.nodes, x.to_series()), g, partial), provenance=x.provenance)
-    origin = {"attribute": x} if isinstance(x, str) else {}
-    return replace(_matched(take_apart(x, g), g, partial), provenance={"method": "given", **origin})
+        return replace(_matched(memberships_of(x, g), g, partial), provenance=x.provenance)
+    _refuse_cover(x)
+    memberships = memberships_of(x, g).in_order_of(g.nodes)
+    _refuse_offset(memberships, g)
+    p = _matched(memberships, g, partial)
+    check_spelling(p.names)
+    return replace(p, provenance={"method": "given", **({"attribute": x} if isinstance(x, str) else {})})
 
 
-def take_apart(x: PartitionLike, g: Graph) -> Grouping:
-    if adapter := adapter_for(x, PARTITION_TYPES):
-        grouping: Grouping = adapter.load_partition(x, g)
-        return grouping
-    if isinstance(x, str):
-        if x not in g.attributes:
-            known = f"it has {some(g.attributes, most=10)}" if g.attributes else "it has none"
+def detector_partition(result: PartitionLike, g: Graph) -> Partition:
+    """What a detector returned for g. Its membership list follows the `g.nodes` that it was given."""
+    if isinstance(result, Partition | Cover):
+        return as_partition(result, g)
+    return _matched(memberships_of(result, g).in_order_of(g.nodes, certain=True), g, partial=False)
+
+
+def one_community_each(nodes: pd.Index, at: Ints, communities: pd.Index, partial: bool) -> Partition:
+    """The partition that puts the nodes at some positions in these communities."""
+    rows = np.full(len(nodes), -1)
+    rows[at] = np.arange(len(at))
+    listed = rows >= 0
+    if np.count_nonzero(listed) < len(at):
+        distinct = pd.DataFrame({"at": at, "community": communities}).drop_duplicates()
+        if len(torn := repeats(nodes.take(distinct["at"].to_numpy()))):
             raise InputError(
-                f"the graph has no node attribute {x!r}; {known}. For a file, use read_partition"
+                f"these nodes are in more than one community: {some(torn)}",
+                "overlapping groups are a cover: c = toolkit.as_cover(groups, g), "
+                "and c.to_partition(g) gives each node one",
             )
-        return Grouping(None, g.attributes[x])
-    if isinstance(x, os.PathLike):
-        raise InputTypeError(f"{os.fspath(x)} is a file; open it with toolkit.read_partition(path, g)")
-    if isinstance(x, pd.DataFrame):
-        return _from_table(x)
-    if isinstance(x, pd.Series):
-        return Grouping(x.index, x)
-    if isinstance(x, Mapping):
-        # A tuple or frozenset can also be a community's name, if the keys are nodes.
-        names_nodes = not g.n_nodes or next(iter(x), None) in g.nodes
-        kinds = list | set | np.ndarray | pd.Index | (list if names_nodes else tuple | frozenset)
-        if x and all(isinstance(members, kinds) for members in x.values()):
-            return _from_groups(x.keys(), x.values())
-        return Grouping(x.keys(), x.values())
-    if isinstance(getattr(x, "communities", None), list):  # cdlib's NodeClustering
-        x = x.communities
-    if not isinstance(x, Iterable) or isinstance(x, bytes) or getattr(x, "ndim", 1) == 0:
-        raise InputTypeError(
-            f"cannot make a partition from {type(x).__name__}; pass a mapping from node to community, "
-            "a list of groups, a membership list or a node attribute's name"
-        )
-    items = x if isinstance(x, np.ndarray | list) else list(x)
-    if len(items) and _is_group(items[0]):
-        if not all(map(_is_group, items)):
-            raise InputTypeError(
-                "the partition mixes groups of nodes with single values; use one or the other"
+    if not listed.all():
+        if not partial:
+            raise InputError(
+                f"the partition gives no community to {some(nodes[~listed])}; every node needs one"
             )
-        return _from_groups(range(len(items)), items)
-    if isinstance(x, set | frozenset):
-        raise InputTypeError("a set has no order, so it cannot be a membership list; pass a list of groups")
-    return Grouping(None, items)
-
-
-def _is_group(item: object) -> bool:
-    return isinstance(item, Collection) and not isinstance(item, str | bytes)
-
-
-def _from_groups(names: Iterable[Hashable], groups: Collection[Any]) -> Grouping:
-    sizes = [len(group) for group in groups]
-    return Grouping(chain.from_iterable(groups), label_index(names).repeat(sizes))
-
-
-def _from_table(table: pd.DataFrame) -> Grouping:
-    if "community" in table.columns:
-        if "node" in table.columns or table.shape[1] != 2 or table.index.name == "node":
-            return Grouping(table.get("node", table.index), table["community"])
-        return Grouping(table.drop(columns="community").iloc[:, 0], table["community"])
-    if table.shape[1] == 1:
-        return Grouping(table.index, table.iloc[:, 0])
-    raise InputError(
-        "a partition table needs the columns 'node' and 'community'; or pass table.set_index(NODE)[COMMUNITY]"
-    )
-
-
-def _matched(grouping: Grouping, g: Graph, partial: bool) -> Partition:
-    communities = label_index(grouping.communities)
-    nodes = g.nodes
-    if grouping.nodes is not None:
-        rows = _rows_of(
-            g.ids if grouping.by_id else g.nodes, label_index(grouping.nodes), communities, partial
-        )
-        if (rows < 0).any():
-            nodes, rows = nodes[rows >= 0], rows[rows >= 0]
-        communities = communities.take(rows)
-    elif len(communities) != g.n_nodes:
-        raise InputError(
-            f"the membership list has {counted(len(communities), 'entry', 'entries')} for "
-            f"{counted(g.n_nodes, 'node')}; give one per node, or a mapping from node to community"
-        )
+        nodes, rows = nodes[listed], rows[listed]
+    communities = communities.take(rows)
     if partial and communities.hasnans:
         nodes, communities = nodes[communities.notna()], communities.dropna()
     return Partition.of(nodes, communities)
 
 
-def _rows_of(nodes: pd.Index, listed: pd.Index, communities: pd.Index, partial: bool) -> Any:
-    """For each node, the row that lists it, or -1."""
-    try:
-        at = nodes.get_indexer(listed)
-    except TypeError as error:
-        raise InputTypeError(f"the partition's nodes must be hashable labels: {error}") from None
-    if (at < 0).any():
-        unknown = listed[at < 0].unique()
-        retyped = set(map(str, unknown[:5])) & set(map(str, nodes))
-        hint = "; the graph has such labels with another type (text is not a number)" if retyped else ""
-        raise InputError(f"the partition names nodes that are not in the graph: {some(unknown)}{hint}")
-    rows = np.full(len(nodes), -1)
-    rows[at] = np.arange(len(at))
-    if np.count_nonzero(rows >= 0) < len(at):
-        distinct = pd.DataFrame({"at": at, "community": communities}).drop_duplicates()
-        if len(torn := repeats(nodes.take(distinct["at"].to_numpy()))):
-            raise InputError(f"these nodes are in more than one community: {some(torn)}")
-    if not partial and (rows < 0).any():
-        raise InputError(f"the partition gives no community to {some(nodes[rows < 0])}; every node needs one")
-    return rows
+def _matched(memberships: Memberships, g: Graph, partial: bool) -> Partition:
+    return one_community_each(g.nodes, *memberships.positions(g, partial, "partition"), partial)
+
+
+def _refuse_cover(x: PartitionLike) -> None:
+    if isinstance(x, Cover):
+        raise InputTypeError(
+            "this needs a partition, and is not defined on a cover, whose communities may overlap",
+            "cover.to_partition(g) puts each node in the one where it has most ties",
+        )
+
+
+def _refuse_offset(memberships: Memberships, g: Graph) -> None:
+    """Nodes 1..n of a graph of 0..n−1 would nearly all match, and each with its neighbour in the list."""
+    if memberships.nodes is None or memberships.nodes is g.nodes or memberships.by_id:
+        return
+    if not are_consecutive(g.nodes) or len(listed := hashable_index(memberships.nodes)) != g.n_nodes:
+        return
+    if are_consecutive(listed) and {listed.min(), g.nodes.min()} == {0, 1}:
+        raise InputError(
+            f"the partition counts its nodes from {listed.min()}, and the graph from {g.nodes.min()}, "
+            f"so it names a node that is not in the graph: {some(listed.difference(g.nodes))}",
+            "number both alike",
+        )

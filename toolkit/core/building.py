@@ -6,15 +6,17 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
 from toolkit._util.arrays import TOLERANCE, Flags, Floats, Ints, frozen, inverse
 from toolkit._util.checks import check_choice, check_flag
 from toolkit._util.wording import counted, some
 from toolkit.core.graph import Graph
-from toolkit.core.labels import label_order, node_index
+from toolkit.core.labels import label_order, node_index, zeros_and_ones
 from toolkit.core.links import Links
-from toolkit.core.source import Source, Weight
+from toolkit.core.modes import with_modes
+from toolkit.core.node_join import with_node_table
+from toolkit.core.source import Source
+from toolkit.core.weights import Weight
 from toolkit.errors import InputError, InputTypeError
 
 HEAVIEST = 1e300  # a total weight that can still be doubled and summed
@@ -26,31 +28,40 @@ def build_graph(
     weight: Weight = None,
     parallel: str = "merge",
     labels: Iterable[Hashable] | str | None = None,
+    *,
+    two_mode: bool | None = None,
+    nodes: pd.DataFrame | None = None,
 ) -> Graph:
     """Make the graph that a source describes. `as_graph` explains the options."""
-    check_options(directed, weight, parallel)
-    weight = weight if isinstance(weight, str) else bool(weight)
-    ids = node_index(source.labels)
-    nodes = ids if labels is None else _new_labels(labels, source, len(ids))
-    positions = frozen(label_order(nodes))
+    check_options(directed, weight, parallel, two_mode)
+    if two_mode and source.modes is None:
+        source = with_modes(source)
+    elif not two_mode and two_mode is not None:
+        source = replace(source, modes=None)
+    source = _with_nodes(source, labels, nodes)
+    index = node_index(source.labels)
+    positions = frozen(label_order(index))
     numbers = inverse(positions)
-    sources, targets = (numbers[_positions(ends, len(ids))] for ends in (source.sources, source.targets))
-    if len(sources) != len(targets):
-        raise InputError(f"there are {len(sources):,} link sources but {len(targets):,} targets")
-    rows = _Rows(nodes, positions, sources, targets, None, list(source.notes))
+    sources, targets = (numbers[ends] for ends in source.ends(len(index)))
+    rows = _Draft(index, positions, sources, targets, None, list(source.notes))
 
-    own_direction = source.directed
+    own_direction, attributes = source.directed, dict(source.node_data)
     if source.listing == "matrix":
         rows, own_direction = _from_matrix(rows, source, weight, directed)
     else:
         rows = _weighed(rows, source, weight)
+    if source.modes is not None:
+        attributes["mode"] = modes = _checked_modes(source)
+        rows, own_direction = _across_modes(rows, modes[positions]), True
     directed = bool(own_direction if directed is None else directed)
-    if directed and source.two_way is not None:
+    if directed and source.two_way is not None and source.modes is None:
         rows = _both_ways(rows, source.two_way)
     rows_are_ties = not directed if own_direction is None else not own_direction
     if rows_are_ties and source.listing == "adjacency":
         rows = _from_either_end(rows, parallel)
     rows = _without_zeros(rows)
+    if weight is None:
+        rows = _without_unit_weights(rows, source)
     if rows_are_ties and source.listing == "table":
         rows = _without_mirrors(rows)
     if own_direction is False and directed:
@@ -58,21 +69,28 @@ def build_graph(
     if own_direction and not directed:
         rows.notes.append("Direction was dropped: opposite arcs are repeats of one link.")
     links = _merged(rows, directed, parallel)
-    return Graph(nodes, positions, links, ids, dict(source.node_data), tuple(rows.notes))
+    ids = index if source.ids is None else source.ids.rename(index.name)
+    return Graph(index, positions, links, ids, attributes, tuple(rows.notes))
 
 
-def check_options(directed: bool | None, weight: Weight, parallel: str) -> None:
+def check_options(directed: bool | None, weight: Weight, parallel: str, two_mode: bool | None = None) -> None:
     """Refuse a wrong option, which a reader does before it opens a large file."""
     if directed is not None:
         check_flag("directed", directed)
+    if two_mode is not None:
+        check_flag("two_mode", two_mode)
+    if two_mode and directed is not None and not directed:
+        raise InputError("a two-mode graph's links run from mode 0 to mode 1", "leave out {directed:False}")
     if not isinstance(weight, str | bool | np.bool_ | None):
-        raise InputTypeError(f"weight must be True or a link attribute's name, not {type(weight).__name__}")
+        raise InputTypeError(
+            f"weight must be True, False or a link attribute's name, not {type(weight).__name__}"
+        )
     check_choice("parallel", parallel, ("merge", "count"))
 
 
 @dataclass(frozen=True)
-class _Rows:
-    """The source's rows between numbered nodes, and the notes so far."""
+class _Draft:
+    """A graph in the making: the source's rows between numbered nodes, and the notes so far."""
 
     nodes: pd.Index
     positions: Ints
@@ -81,14 +99,14 @@ class _Rows:
     weights: Floats | None
     notes: list[str]
 
-    def where(self, keep: Flags | Ints) -> "_Rows":
+    def where(self, keep: Flags | Ints) -> "_Draft":
         weights = None if self.weights is None else self.weights[keep]
         return replace(self, sources=self.sources[keep], targets=self.targets[keep], weights=weights)
 
     def merged(self, directed: bool, **options: Any) -> Links:
         return Links.merged(len(self.nodes), self.sources, self.targets, self.weights, directed, **options)
 
-    def holding(self, links: Links) -> "_Rows":
+    def holding(self, links: Links) -> "_Draft":
         return replace(self, sources=links.sources, targets=links.targets, weights=links.weights)
 
     def link(self, row: int) -> str:
@@ -96,45 +114,79 @@ class _Rows:
         return "–".join(map(repr, ends.tolist()))
 
 
-def _new_labels(labels: Iterable[Hashable] | str, source: Source, n: int) -> pd.Index:
+def _with_nodes(
+    source: Source, labels: Iterable[Hashable] | str | None, table: pd.DataFrame | None
+) -> Source:
+    """Rename the nodes and join the table, which comes first only if it is to supply the names."""
+    if table is not None and isinstance(labels, str) and labels not in source.node_data:
+        source, table = with_node_table(source, table), None
+    if labels is not None:
+        source = _renamed(source, labels)
+    return source if table is None else with_node_table(source, table)
+
+
+def _renamed(source: Source, labels: Iterable[Hashable] | str) -> Source:
+    ids = node_index(source.labels) if source.ids is None else source.ids
     if isinstance(labels, str):
         check_choice("node attribute", labels, [str(name) for name in source.node_data])
         labels = source.node_data[labels]
     if not isinstance(labels, Iterable) or isinstance(labels, set | frozenset | dict):
         raise InputTypeError("labels must be a list in the order of the nodes, or a node attribute's name")
     nodes = node_index(labels)
-    if len(nodes) != n:
-        raise InputError(f"there are {counted(len(nodes), 'label')} for {counted(n, 'node')}")
-    return nodes
+    if len(nodes) != len(ids):
+        raise InputError(f"there are {counted(len(nodes), 'label')} for {counted(len(ids), 'node')}")
+    return replace(source, labels=nodes, ids=ids)
 
 
-def _positions(ends: ArrayLike, n: int) -> Ints:
-    try:
-        array = np.asarray(ends)
-    except ValueError:  # ragged
-        array = np.asarray(ends, object)
-    if array.size == 0:
-        return np.empty(0, np.int32)
-    if array.ndim != 1 or array.dtype.kind not in "iu":
-        raise InputTypeError("link ends must be flat arrays of whole numbers: positions in node_labels()")
-    if array.min() < 0 or array.max() >= n:
-        stray = array[(array < 0) | (array >= n)][0]
-        raise InputError(f"a link ends at position {stray}, but the graph has {counted(n, 'node')}")
-    return array
+def _checked_modes(source: Source) -> Ints:
+    modes = zeros_and_ones(source.modes)
+    if modes is None:
+        raise InputError("every node's mode must be 0 or 1")
+    if "mode" in source.node_data and not pd.Series(source.node_data["mode"]).dropna().isin([0, 1]).all():
+        raise InputError(
+            "a two-mode graph keeps its modes in 'mode', but the nodes have that attribute; rename it"
+        )
+    return modes
 
 
-def _weighed(rows: _Rows, source: Source, weight: Weight) -> _Rows:
-    if weight and not len(rows.sources):
-        return replace(rows, weights=np.empty(0))
+def _across_modes(rows: _Draft, modes: Ints) -> _Draft:
+    """Turn every row to run from mode 0 to mode 1."""
+    backwards = modes[rows.sources] == 1
+    if (inside := backwards == modes[rows.targets]).any():
+        raise InputError(
+            f"the link {rows.link(int(inside.argmax()))} joins two nodes of one mode",
+            "pass {two_mode:False} to ignore the modes",
+        )
+    sources, targets = np.where(backwards, [rows.targets, rows.sources], [rows.sources, rows.targets])
+    return replace(rows, sources=sources, targets=targets)
+
+
+def _weighed(rows: _Draft, source: Source, weight: Weight) -> _Draft:
+    if not len(rows.sources):
+        return replace(rows, weights=np.empty(0) if weight else None)
     name = source.weight_name(weight)
     if name is not None:
         return _with_weights(rows, source.edge_data[name]())
-    if source.edge_data and len(rows.sources):
-        rows.notes.append(f"Link attributes not used as weights: {some(source.edge_data)}.")
+    _note_unused(rows, list(source.edge_data))
     return rows
 
 
-def _with_weights(rows: _Rows, values: Any, lowest: float = 0) -> _Rows:
+def _without_unit_weights(rows: _Draft, source: Source) -> _Draft:
+    """Declared weights that are all 1 are no weights."""
+    if rows.weights is None or (rows.weights != 1).any():
+        return rows
+    declared = source.weight_name(None) if len(rows.sources) else None
+    if declared is not None:
+        _note_unused(rows, [name for name in source.edge_data if name != declared])
+    return replace(rows, weights=None)
+
+
+def _note_unused(rows: _Draft, names: list[Hashable]) -> None:
+    if names:
+        rows.notes.append(f"Link attributes not used as weights: {some(names)}.")
+
+
+def _with_weights(rows: _Draft, values: Any, lowest: float = 0) -> _Draft:
     if not hasattr(values, "__len__"):
         raise InputTypeError(f"weights must be an array with one for each link, not {values!r}")
     if len(values) != len(rows.sources):
@@ -150,10 +202,13 @@ def _with_weights(rows: _Rows, values: Any, lowest: float = 0) -> _Rows:
     bad = np.flatnonzero(~(np.isfinite(weights) & (weights >= lowest)))
     if len(bad):
         value = np.fromiter(values, object)[bad[0]]
-        shown = "no weight" if value is None or value is pd.NA or str(value) == "nan" else f"weight {value}"
+        fault = "no weight" if value is None or value is pd.NA or str(value) == "nan" else f"weight {value}"
         others = f" (one of {len(bad):,} such links)" if len(bad) > 1 else ""
+        fact = f"the link {rows.link(bad[0])} has {fault}{others}"
+        if lowest < 0:
+            raise InputError(fact, "a matrix must hold finite numbers, with 0 for no link")
         raise InputError(
-            f"the link {rows.link(bad[0])} has {shown}{others}; weights must be finite numbers of at least 0"
+            fact, "weights must be finite numbers of at least 0, so mend it or pass {weight:False}"
         )
     return replace(rows, weights=weights)
 
@@ -165,7 +220,7 @@ def _number(value: Any) -> float:
         return np.nan
 
 
-def _from_matrix(rows: _Rows, source: Source, weight: Weight, directed: bool | None) -> tuple[_Rows, bool]:
+def _from_matrix(rows: _Draft, source: Source, weight: Weight, directed: bool | None) -> tuple[_Draft, bool]:
     """A cell of 0 is no link even if weights are not used, and an asymmetric matrix is directed."""
     name = source.weight_name(weight)
     (fetch,) = source.edge_data.values()
@@ -182,7 +237,7 @@ def _from_matrix(rows: _Rows, source: Source, weight: Weight, directed: bool | N
     return rows if name is not None else replace(rows, weights=None), is_directed
 
 
-def _is_symmetric(rows: _Rows, tolerance: float) -> bool:
+def _is_symmetric(rows: _Draft, tolerance: float) -> bool:
     """Whether the rows, which are sorted and distinct, equal their mirrors up to rounding."""
     assert rows.weights is not None
     mirrors = replace(rows, sources=rows.targets, targets=rows.sources).merged(directed=True)
@@ -193,7 +248,7 @@ def _is_symmetric(rows: _Rows, tolerance: float) -> bool:
     return same_cells and np.allclose(rows.weights, mirrors.weights, rtol=tolerance, atol=0)
 
 
-def _from_either_end(rows: _Rows, parallel: str) -> _Rows:
+def _from_either_end(rows: _Draft, parallel: str) -> _Draft:
     """One row for a tie that an adjacency list gives from one end or both, where both must agree."""
     if rows.weights is None and parallel == "merge":
         return rows.holding(rows.merged(directed=False))
@@ -202,42 +257,45 @@ def _from_either_end(rows: _Rows, parallel: str) -> _Rows:
     assert low.weights is not None
     assert high.weights is not None
     ties = rows.holding(high)
-    for row in np.flatnonzero(high.weights - low.weights > TOLERANCE * high.weights)[:1]:
+    if (unequal := high.weights - low.weights > TOLERANCE * high.weights).any():
+        row = int(unequal.argmax())
         raise InputError(
             f"the tie {ties.link(row)} weighs {low.weights[row]} from one end and {high.weights[row]} "
-            "from the other; make them agree, or pass directed=True"
+            "from the other",
+            "make them agree, or pass {directed:True}",
         )
     return ties
 
 
-def _without_zeros(rows: _Rows) -> _Rows:
+def _without_zeros(rows: _Draft) -> _Draft:
     if rows.weights is None or rows.weights.all():
         return rows
     rows.notes.append(f"Dropped {counted(int((rows.weights == 0).sum()), 'link')} of weight 0.")
     return rows.where(rows.weights != 0)
 
 
-def _without_mirrors(rows: _Rows) -> _Rows:
-    """Keep one of each pair of rows if every row has its mirror with the same weight."""
-    up, down = rows.sources < rows.targets, rows.sources > rows.targets
-    if not up.any() or np.count_nonzero(up) != np.count_nonzero(down):
-        return rows
-    halves = rising, falling = rows.where(up), rows.where(down)
-    if not Links.same_as(*(replace(half, weights=None).merged(False, count=True) for half in halves)):
-        return rows
-    if rows.weights is not None and not np.array_equal(_weights_by_link(rising), _weights_by_link(falling)):
+def _without_mirrors(rows: _Draft) -> _Draft:
+    if not is_mirrored(rows.sources, rows.targets, rows.weights):
         return rows
     rows.notes.append("Every tie is listed from both ends, and counts once.")
-    return rows.where(~down)
+    return rows.where(rows.sources <= rows.targets)
 
 
-def _weights_by_link(rows: _Rows) -> Floats:
-    assert rows.weights is not None
-    low, high = np.minimum(rows.sources, rows.targets), np.maximum(rows.sources, rows.targets)
-    return rows.weights[np.lexsort((rows.weights, low.astype(np.int64) << 32 | high))]
+def is_mirrored(sources: Ints, targets: Ints, weights: Floats | None) -> bool:
+    """Whether there are rows besides loops, and each has its own mirror with the same weight."""
+    up, down = sources < targets, sources > targets
+    if not up.any() or np.count_nonzero(up) != np.count_nonzero(down):
+        return False
+    rising = sources[up].astype(np.int64) << 32 | targets[up]
+    falling = targets[down].astype(np.int64) << 32 | sources[down]
+    same_links = np.array_equal(np.sort(rising), np.sort(falling))
+    if weights is None or not same_links:
+        return same_links
+    halves = (weights[up], rising), (weights[down], falling)
+    return np.array_equal(*(half[0][np.lexsort(half)] for half in halves))
 
 
-def _both_ways(rows: _Rows, undirected: Flags | bool) -> _Rows:
+def _both_ways(rows: _Draft, undirected: Flags | bool) -> _Draft:
     back = rows.where(undirected & (rows.sources != rows.targets))
     rows.notes.append(f"{counted(len(back.sources), 'undirected link')} became two opposite arcs each.")
     weights = None if rows.weights is None else np.r_[rows.weights, back.weights]
@@ -245,7 +303,7 @@ def _both_ways(rows: _Rows, undirected: Flags | bool) -> _Rows:
     return replace(rows, sources=sources, targets=targets, weights=weights)
 
 
-def _merged(rows: _Rows, directed: bool, parallel: str) -> Links:
+def _merged(rows: _Draft, directed: bool, parallel: str) -> Links:
     with np.errstate(over="ignore"):
         if rows.weights is not None and rows.weights.sum() > HEAVIEST:
             raise InputError(f"the weights add up to more than {HEAVIEST:g}; scale them down")

@@ -12,7 +12,7 @@ from toolkit._util.arrays import A, Flags, Floats, Ints, frozen, inverse
 from toolkit._util.caching import memo
 from toolkit._util.cards import card
 from toolkit._util.wording import counted, some
-from toolkit.core.labels import hashable_index, label_index
+from toolkit.core.labels import hashable_index, label_index, zeros_and_ones
 from toolkit.core.links import Links
 from toolkit.errors import InputError, InputTypeError
 
@@ -56,6 +56,16 @@ class Graph:
     def weighted(self) -> bool:
         """Whether links have weights."""
         return self.links.weights is not None
+
+    @property
+    @memo
+    def two_mode(self) -> bool:
+        """Whether the node attribute `mode` is 0 or 1, and every link is an arc from mode 0 to mode 1."""
+        modes = zeros_and_ones(self.attributes.get("mode")) if self.directed else None
+        if modes is None:
+            return False
+        modes = self.numbered(modes)
+        return bool((modes[self.links.sources] < modes[self.links.targets]).all())
 
     @property
     def node_data(self) -> pd.DataFrame:
@@ -160,8 +170,12 @@ class Graph:
             for key in ("self_loops", "isolates")
             if counts[key]
         ]
+        direction = "directed" if self.directed else "undirected"
+        if self.two_mode:
+            second = int(np.sum(self.attributes["mode"]))
+            direction = f"two-mode ({self.n_nodes - second:,} × {second:,})"
         facts = {
             "size": f"{counted(self.n_nodes, 'node')}, {counted(self.n_edges, 'link')}",
-            "kind": f"{'' if self.directed else 'un'}directed, {'' if self.weighted else 'un'}weighted",
+            "kind": f"{direction}, {'weighted' if self.weighted else 'unweighted'}",
         }
         return facts | ({"with": ", ".join(odd)} if odd else {})

@@ -12,6 +12,8 @@ from toolkit._util.arrays import Ints
 from toolkit._util.wording import some
 from toolkit.errors import InputError, InputTypeError
 
+_TEXT = pd.Index([""]).dtype  # Python objects before pandas 3
+
 
 def label_index(labels: Iterable[Hashable], name: str = "node") -> pd.Index:
     """Hold labels as they are: tuples stay tuples, and `1` stays apart from `"1"`."""
@@ -20,7 +22,7 @@ def label_index(labels: Iterable[Hashable], name: str = "node") -> pd.Index:
     if isinstance(labels, np.ndarray | pd.Index | pd.Series) and labels.ndim == 1:
         if isinstance(labels.dtype, np.dtype) and labels.dtype.kind == "i":
             return pd.Index(np.array(labels, np.int64), name=name, copy=False)
-        if labels.dtype == "str":
+        if labels.dtype == _TEXT != np.dtype(object):
             return pd.Index(labels, name=name)
         labels = labels.tolist()
     values = np.fromiter(labels, object)
@@ -29,7 +31,7 @@ def label_index(labels: Iterable[Hashable], name: str = "node") -> pd.Index:
         if kind == "integer":
             return pd.Index(values.astype(np.int64), name=name, copy=False)
         if kind == "string":
-            return pd.Index(pd.array(values, "str"), name=name)
+            return pd.Index(values, dtype=_TEXT, name=name)
     index: pd.Index = pd.Index(values, dtype=object, name=name, tupleize_cols=False, copy=False)
     return index
 
@@ -74,13 +76,15 @@ def label_order(index: pd.Index) -> Ints:
     """The positions that sort labels: numbers, then text, tuples, frozensets, and other types by name."""
     if index.dtype != object:
         return index.argsort().astype(np.int32)
+    if index.inferred_type == "string":
+        return _sorted_positions(index.tolist())
     try:
         return _sorted_positions([_sort_key(label, by_repr=False) for label in index])
     except TypeError:  # objects with no order of their own
         return _sorted_positions([_sort_key(label, by_repr=True) for label in index])
 
 
-def _sorted_positions(keys: list[tuple[Any, ...]]) -> Ints:
+def _sorted_positions(keys: list[Any]) -> Ints:
     return np.array(sorted(range(len(keys)), key=keys.__getitem__), np.int32)
 
 
@@ -105,8 +109,22 @@ def factorize(values: Iterable[Hashable], name: str = "node") -> tuple[Ints, pd.
     return codes, label_index(distinct, name)
 
 
+def zeros_and_ones(values: Any) -> Ints | None:
+    """A node attribute as integers, if every value is 0 or 1."""
+    if values is None or not (column := pd.Series(values)).isin([0, 1, False, True]).all():
+        return None
+    return column.to_numpy(np.int64)
+
+
+def are_consecutive(labels: pd.Index) -> bool:
+    """Whether distinct labels are a run of integers in any order, so that they could pass for positions."""
+    return (
+        labels.dtype.kind == "i" and len(labels) > 0 and int(labels.max()) - int(labels.min()) < len(labels)
+    )
+
+
 def in_id_order(labels: pd.Index, codes: Ints) -> tuple[pd.Index, Ints]:
     """Put labels that are consecutive integers in rising order, as `labels=` and membership lists expect."""
-    if labels.dtype.kind != "i" or not len(labels) or int(labels.max()) - int(labels.min()) >= len(labels):
+    if not are_consecutive(labels):
         return labels, codes
     return labels.sort_values(), (labels - labels.min()).to_numpy()[codes]

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from toolkit._util.arrays import Ints, frozen, inverse, stable_order
-from toolkit._util.cards import card
+from toolkit._util.arrays import Ints, frozen, in_runs, inverse, stable_order
+from toolkit._util.cards import card, text_card
 from toolkit._util.wording import counted, some
 from toolkit.core.labels import factorize, label_order
 from toolkit.errors import InputError, UnknownNodeError
+from toolkit.protocol import GraphLike
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -62,9 +63,20 @@ class Partition:
 
     def communities(self) -> list[set[Hashable]]:
         """The set of labels in each community of `names`."""
-        members = self.nodes.take(stable_order(self.codes)).tolist()
-        ends = self.sizes.cumsum().tolist()
-        return [set(members[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
+        return in_runs(self.nodes.take(stable_order(self.codes)).tolist(), self.sizes, set)
+
+    def restricted(self, g: GraphLike) -> "Partition":
+        """The partition of those of its nodes that are in a graph. Communities keep their names.
+
+        Examples:
+            >>> import toolkit as tk
+            >>> p = tk.as_partition({"a": "x", "b": "y", "c": "z"}, {"a": ["b", "c"]})
+            >>> p.restricted({"c": ["a"]}).to_series().to_dict()
+            {'c': 'z', 'a': 'x'}
+        """
+        from toolkit.convert.partitions import as_partition
+
+        return as_partition(self, g, partial=True)
 
     def __getitem__(self, label: Hashable) -> Hashable:
         if label not in self.nodes:
@@ -86,18 +98,22 @@ class Partition:
         return hash((len(self.nodes), self.n_communities))
 
     def __repr__(self) -> str:
-        return "\n  ".join([self._title(), *(f"{name}: {fact}" for name, fact in self._facts().items())])
+        return text_card(*self._summary())
 
     def _repr_html_(self) -> str:
-        return card(self._title(), self._facts())
+        return card(*self._summary())
 
-    def _title(self) -> str:
-        communities = counted(self.n_communities, "community", "communities")
-        return f"Partition: {counted(len(self.nodes), 'node')} in {communities}"
+    def _summary(self) -> tuple[str, dict[str, str]]:
+        return describe_communities("Partition", len(self.nodes), self.sizes, self.provenance)
 
-    def _facts(self) -> dict[str, str]:
-        facts = {
-            "sizes": some(np.sort(self.sizes)[::-1].tolist(), most=10),
-            "from": ", ".join(f"{name}={value!r}" for name, value in self.provenance.items()),
-        }
-        return {name: fact for name, fact in facts.items() if fact}
+
+def describe_communities(
+    kind: str, n: int, sizes: Ints, provenance: Mapping[str, Any]
+) -> tuple[str, dict[str, str]]:
+    """The title and the facts that a partition or a cover shows."""
+    facts = {
+        "sizes": some(np.sort(sizes)[::-1].tolist(), most=10),
+        "from": ", ".join(f"{name}={value!r}" for name, value in provenance.items()),
+    }
+    title = f"{kind}: {counted(n, 'node')} in {counted(len(sizes), 'community', 'communities')}"
+    return title, {name: fact for name, fact in facts.items() if fact}

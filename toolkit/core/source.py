@@ -2,16 +2,17 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal
 
+import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
-from toolkit._util.arrays import Flags
-from toolkit._util.wording import some
-from toolkit.errors import InputError
-
-Weight: TypeAlias = str | bool | None
-"""A link attribute's name, True for the source's own weights, or None or False for no weights."""
+from toolkit._util.arrays import Flags, Ints
+from toolkit._util.wording import counted
+from toolkit.core.weights import Weight as Weight
+from toolkit.core.weights import weight_attribute
+from toolkit.errors import InputError, InputTypeError
 
 
 @dataclass(frozen=True)
@@ -24,13 +25,18 @@ class Source:
         targets: Each row's second node.
         directed: The source's own direction, or None if it has none.
         edge_data: For each link attribute, a function that fetches it, so that only the weight is read.
-        own_weight: The attribute that `weight=True` means, if it is not the one called weight.
+            It gives 1 for a link that leaves the attribute out, and NaN for an empty cell.
+        own_weight: The attribute that `weight=True` falls back on if none is declared.
         listing: How an undirected tie may be listed. "links": once, so a second row is a repeat.
             "table": once, or from both ends if every row is. "adjacency": from either end or both.
             "matrix": rows are the cells, and symmetry decides the direction.
         node_data: Node attributes, each in the order of `labels`. The graph keeps them, so pass copies.
         notes: Anything that the graph's summary should say about the reading.
         two_way: The undirected rows of a source that also has arcs.
+        ids: What the source itself calls the nodes, if `labels` are their names.
+        declared_weight: The attribute that is used by default, if it is not the one called weight.
+            False if there is none, whatever the attributes are called.
+        modes: Each node's mode, 0 or 1, if the source has two.
     """
 
     labels: Iterable[Hashable]
@@ -43,30 +49,33 @@ class Source:
     node_data: Mapping[Any, Any] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     two_way: Flags | None = None
+    ids: pd.Index | None = None
+    declared_weight: Hashable | None = None
+    modes: ArrayLike | None = None
 
     def weight_name(self, weight: Weight) -> Hashable | None:
         """The link attribute that a `weight` argument means, if any."""
-        if weight is None or weight is False:
-            return None
-        wanted = weight if weight is not True else "weight" if self.own_weight is None else self.own_weight
-        if wanted in self.edge_data:
-            return wanted
-        alike = [name for name in self.edge_data if str(name).casefold() == str(wanted).casefold()]
-        if len(alike) == 1:
-            return alike[0]  # type: ignore[no-any-return]
-        way_out = (
-            f"pass one of {some(self.edge_data, most=10)} as weight"
-            if self.edge_data
-            else "omit weight, or convert again from a source that has them"
-        )
-        raise InputError(f"the links have no attribute {wanted!r} to weigh them by; {way_out}")
+        declared = next(iter(self.edge_data)) if self.listing == "matrix" else self.declared_weight
+        return weight_attribute(weight, self.edge_data, declared, self.own_weight)
+
+    def ends(self, n: int) -> tuple[Ints, Ints]:
+        """The sources and targets, checked to be positions among n nodes."""
+        sources, targets = _positions(self.sources, n), _positions(self.targets, n)
+        if len(sources) != len(targets):
+            raise InputError(f"there are {len(sources):,} link sources but {len(targets):,} targets")
+        return sources, targets
 
 
-class Grouping(NamedTuple):
-    """A library's own partition, taken apart."""
-
-    nodes: Iterable[Hashable] | None
-    """None for a bare membership list."""
-    communities: Iterable[Hashable]
-    by_id: bool = False
-    """Whether `nodes` are the ids of a graph that has no names, and so may have been given `labels=`."""
+def _positions(ends: ArrayLike, n: int) -> Ints:
+    try:
+        array = np.asarray(ends)
+    except ValueError:  # ragged
+        array = np.asarray(ends, object)
+    if array.size == 0:
+        return np.empty(0, np.int32)
+    if array.ndim != 1 or array.dtype.kind not in "iu":
+        raise InputTypeError("link ends must be flat arrays of whole numbers: positions in node_labels()")
+    if array.min() < 0 or array.max() >= n:
+        stray = array[(array < 0) | (array >= n)][0]
+        raise InputError(f"a link ends at position {stray}, but the graph has {counted(n, 'node')}")
+    return array

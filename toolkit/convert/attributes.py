@@ -1,8 +1,9 @@
-"""What the adapters share: ids and their gaps, names kept in an attribute, and payloads."""
+"""What the adapters share: ids and their gaps, names kept in an attribute, and link attributes."""
 
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import chain
+from numbers import Number
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,8 @@ from toolkit.protocol import PartitionLike
 
 # Ours, then where igraph and rustworkx keep the labels of a graph from networkx, then the usual one.
 LABEL_ATTRIBUTES = ("_label", "_nx_name", "__networkx_node__", "name")
+PAYLOAD = "value"
+NO_PAYLOAD: Mapping[Hashable, Any] = {}
 
 
 def closing_gaps(ids: Ints, ends: Ints) -> Ints:
@@ -56,28 +59,35 @@ def node_records(columns: Mapping[Hashable, list[Any]], n: int) -> list[dict[Has
     return records
 
 
-def attribute_columns(records: Collection[Mapping[Any, Any]]) -> dict[Hashable, Any]:
-    """For each key in any record, a function that fetches its column, with None for a gap."""
-
-    def column(name: Hashable) -> list[Any]:
-        return [record.get(name) for record in records]
-
-    return {name: partial(column, name) for name in dict.fromkeys(chain.from_iterable(records))}
+def node_attributes(records: Collection[Mapping[Any, Any]]) -> dict[Hashable, Any]:
+    """The columns of one dict of attributes for each node, with None for a gap."""
+    return {name: _column(records, name, None) for name in dict.fromkeys(chain.from_iterable(records))}
 
 
-def record_columns(records: Sequence[Mapping[Hashable, Any]]) -> dict[Hashable, Any]:
-    """The columns of one dict of attributes for each node."""
-    return {name: fetch() for name, fetch in attribute_columns(records).items()}
+def link_attributes(records: Collection[Mapping[Any, Any]]) -> dict[Hashable, Any]:
+    """For each key in any link's dict, a function that fetches it as weights: 1 where it is left out."""
+    return {name: partial(_column, records, name, 1) for name in dict.fromkeys(chain.from_iterable(records))}
 
 
-def payload_columns(payloads: Sequence[Any]) -> dict[Hashable, Any]:
-    """Link attributes, where each link carries a weight, a dict of attributes or None."""
+def _column(records: Iterable[Mapping[Any, Any]], name: Hashable, default: object) -> list[Any]:
+    return [record.get(name, default) for record in records]
+
+
+def payload_attributes(payloads: Sequence[Any]) -> dict[Hashable, Any]:
+    """Link attributes, where each link carries a dict of them, `NO_PAYLOAD`, or a bare value.
+
+    Bare values are called weight if there is a number among them, and otherwise `PAYLOAD`.
+    """
     kinds = set(map(type, payloads))
-    if not any(issubclass(kind, Mapping) for kind in kinds):
-        return {"weight": lambda: payloads} if kinds - {type(None)} else {}
-    if kinds != {dict}:
-        payloads = [x if isinstance(x, Mapping) else {} if x is None else {"weight": x} for x in payloads]
-    return attribute_columns(payloads)
+    bare = {kind for kind in kinds if not issubclass(kind, Mapping)}
+    if not bare:
+        return link_attributes(payloads)
+    name = "weight" if any(issubclass(kind, Number | np.bool_) for kind in bare) else PAYLOAD
+    if bare == {type(None)}:
+        return link_attributes([x or NO_PAYLOAD for x in payloads])
+    if bare == kinds:
+        return {name: lambda: payloads}
+    return link_attributes([x if isinstance(x, Mapping) else {name: x} for x in payloads])
 
 
 def value_type(values: list[Any], bits: int = 64) -> type:

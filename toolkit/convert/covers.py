@@ -1,0 +1,94 @@
+"""`as_cover`: every way of writing communities that may overlap."""
+
+import re
+import sys
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import replace
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from toolkit._util.checks import check_flag
+from toolkit.convert.graphs import ensure_graph
+from toolkit.convert.memberships import Memberships, check_spelling, is_group, memberships_of
+from toolkit.convert.partitions import as_partition
+from toolkit.core.cover import Cover
+from toolkit.core.graph import Graph
+from toolkit.core.labels import hashable_index, label_index
+from toolkit.core.partition import Partition
+from toolkit.protocol import GraphLike, PartitionLike
+
+
+def as_cover(x: PartitionLike, g: GraphLike = None, *, partial: bool = False) -> Cover:
+    """Make a cover, in which a node is in any number of communities.
+
+    Args:
+        x: A list of groups; a mapping from a name to a group; a table with a row for each `node` and
+            `community`; a Series, mapping or node attribute that lists each node's communities; igraph's
+            or cdlib's cover; or anything that `as_partition` takes.
+        g: The graph, whose order of nodes the cover takes. Some of its nodes may be in no community.
+        partial: Leave out members that are not in the graph, which are otherwise an error.
+
+    Examples:
+        >>> import toolkit as tk
+        >>> tk.as_cover([{"a", "b"}, {"b", "c"}], {"a": ["b"], "b": ["c"]}).to_series().to_dict()
+        {'a': (0,), 'b': (0, 1), 'c': (1,)}
+    """
+    check_flag("partial", partial)
+    g = None if g is None else ensure_graph(g)
+    if isinstance(x, Cover) and (g is None or x.nodes is g.nodes):
+        return x
+    memberships = _memberships(x, g)
+    if g is None:
+        nodes, at, communities = memberships.on_own_nodes()
+    else:
+        nodes, (at, communities) = g.nodes, memberships.in_order_of(g.nodes).positions(g, partial, "cover")
+    cover = Cover.of(nodes, at[communities.notna()], communities.dropna(), method="given")
+    if isinstance(x, Cover | Partition):
+        return replace(cover, provenance=x.provenance)
+    check_spelling(cover.names)
+    return cover
+
+
+def is_cover(x: object) -> bool:
+    """Whether x is a cover by its type: ours, igraph's, or a result of cdlib that may overlap."""
+    if isinstance(groups := getattr(x, "communities", None), list):
+        return bool(getattr(x, "overlap", False)) or sum(map(len, groups)) > len(set().union(*groups))
+    return isinstance(x, (Cover, getattr(sys.modules.get("igraph"), "VertexCover", Cover)))
+
+
+def as_partition_or_cover(x: PartitionLike, g: Graph) -> Partition | Cover:
+    """A partition, or a cover if x is one, of the nodes that it shares with a graph."""
+    return as_cover(x, g, partial=True) if is_cover(x) else as_partition(x, g, partial=True)
+
+
+def _memberships(x: PartitionLike, g: Graph | None) -> Memberships:
+    """Beyond a partition's forms: each node's list of communities, and two columns of any names."""
+    if isinstance(x, pd.DataFrame) and x.shape[1] == 2 and "community" not in x.columns:
+        first, second = x.iloc[:, 0], x.iloc[:, 1]
+        swapped = second.name == "node" or (first.name != "node" and _known(second, g) > _known(first, g))
+        return Memberships(second, first) if swapped else Memberships(first, second)
+    if isinstance(x, str) and g is not None and x in g.attributes:  # `write` joins names with semicolons
+        cells = [re.findall("[^;]+", cell) if isinstance(cell, str) else cell for cell in g.attributes[x]]
+        return _by_node(g.nodes, cells)
+    if isinstance(x, Mapping | pd.Series):
+        keys, values = label_index(x.keys()), [value for _, value in x.items()]
+        if any(map(is_group, values)):
+            rows = _by_node(keys, values)
+            assert rows.nodes is not None
+            lead = _known(rows.nodes, g) - _known(rows.communities, g)  # the nodes may be on either side
+            keyed_by_node = lead > 0 or (lead == 0 and isinstance(x, pd.Series) and x.index.name == "node")
+            return rows if keyed_by_node else Memberships(rows.communities, rows.nodes)
+    return memberships_of(x, g)
+
+
+def _by_node(nodes: pd.Index, cells: list[Any]) -> Memberships:
+    lists = [cell if is_group(cell) else [cell] for cell in cells]
+    return Memberships(nodes.repeat(list(map(len, lists))), list(chain.from_iterable(lists)))
+
+
+def _known(labels: Iterable[Hashable], g: Graph | None) -> int:
+    """How many of the labels, with repeats, name nodes of the graph."""
+    return 0 if g is None else int(np.count_nonzero(g.nodes.get_indexer(hashable_index(labels)) >= 0))

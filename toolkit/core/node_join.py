@@ -1,0 +1,200 @@
+"""Joining a node table to a source, by label and never by a position that could be a name."""
+
+import re
+from collections.abc import Hashable
+from dataclasses import replace
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from toolkit._util.arrays import Ints, inverse
+from toolkit._util.wording import counted, some
+from toolkit.core.labels import are_consecutive, are_names, hashable_index, label_index, node_index, repeats
+from toolkit.core.source import Source
+from toolkit.errors import InputError, InputTypeError
+
+_S = TypeVar("_S", bound=Source)
+_KEY_NAME = re.compile(r"(node|vertex)?[ _.]?(id|name|label)?", re.IGNORECASE)
+_STATE_THE_KEY = "call the column that names the nodes 'id'"
+
+
+class _Key(NamedTuple):
+    """A column that may name the nodes, or the index if `column` is None."""
+
+    column: Hashable
+    labels: pd.Index
+    nodes: Ints  # by row: the node's position, or -1
+
+    @property
+    def matches(self) -> int:
+        return int(np.count_nonzero(self.nodes >= 0))
+
+
+def with_node_table(source: _S, table: pd.DataFrame) -> _S:
+    """The source with a table's columns as node attributes, and its other rows as isolates.
+
+    A list of links takes the table's order of nodes. A bare matrix takes its names.
+    """
+    table, labels = checked_table(table, "nodes"), node_index(source.labels)
+    if not len(table):
+        return source
+    is_bare = source.listing == "matrix" and source.ids is None and labels.equals(pd.RangeIndex(len(labels)))
+    key = _find_key(table, labels, source.ids, is_bare)
+    table, key = _one_row_each(table if key.column is None else table.drop(columns=[key.column]), key)
+    notes = []
+    if is_bare and len(table) == len(labels) > key.matches:
+        rising = are_consecutive(key.labels)
+        labels = key.labels.sort_values() if rising else key.labels
+        key = key._replace(nodes=labels.get_indexer(key.labels))
+        notes.append(f"The matrix's rows are the node table's {some(labels, most=3)}.")
+    else:
+        _check_fit(key, labels, is_bare)
+
+    n, new = len(labels), key.nodes < 0
+    listed = np.where(new, n + new.cumsum() - 1, key.nodes)
+    unlisted = np.flatnonzero(np.bincount(listed, minlength=n) == 0)
+    if len(unlisted):
+        notes.append(f"The node table has no row for {some(labels[unlisted])}.")
+    if new.any():
+        notes.append(f"The node table adds {counted(int(new.sum()), 'node')} with no links.")
+        source = _with_isolates(source, key, table)
+        labels = node_index([*labels, *key.labels[new]])
+    own = pd.DataFrame(dict(source.node_data), index=range(n)).reindex(range(len(labels)))
+    node_data = filled_in(own, table, listed)
+    source = replace(source, labels=labels, node_data=dict(node_data.items()), notes=(*source.notes, *notes))
+    if source.listing != "table" or source.ids is not None:
+        return source
+    return _reordered(
+        source, labels, labels.argsort() if are_consecutive(labels) else np.r_[listed, unlisted]
+    )
+
+
+def checked_table(table: object, option: str) -> pd.DataFrame:
+    """The table of node attributes that an option was given."""
+    if isinstance(table, pd.Series) and table.name is not None:
+        table = table.to_frame()
+    if not isinstance(table, pd.DataFrame):
+        raise InputTypeError(f"{option} must be a DataFrame, or a named Series, with a row per node")
+    if not table.columns.is_unique:
+        raise InputError(f"{option} has these columns more than once: {some(repeats(table.columns))}")
+    return table
+
+
+def filled_in(table: pd.DataFrame, values: pd.DataFrame, rows: Ints) -> pd.DataFrame:
+    """A table with new values in some rows. The other rows keep theirs, or have gaps in a new column."""
+    result, everyone = table.reset_index(drop=True), pd.RangeIndex(len(table))
+    for name, column in values.set_axis(pd.Index(rows)).items():
+        kept = result[name].drop(index=rows).dropna() if name in result else column[:0]
+        if len(kept):
+            parts = [kept, column]
+            column = pd.concat(parts if kept.dtype == column.dtype else [x.astype(object) for x in parts])
+            column = column.infer_objects()
+        gaps_would_retype = len(column) < len(table) and column.dtype.kind in "biu"
+        result[name] = (column.convert_dtypes() if gaps_would_retype else column).reindex(everyone)
+    return result.set_axis(table.index)
+
+
+def _find_key(table: pd.DataFrame, labels: pd.Index, ids: pd.Index | None, is_bare: bool) -> _Key:
+    """The best match among the columns that say that they name nodes, or else among the likely ones."""
+    counts_rows = table.index.names == [None] and table.index.dtype.kind in "iu"
+    stated: list[Hashable] = [] if counts_rows else [None]
+    stated += [name for name in table.columns if name and _KEY_NAME.fullmatch(str(name))]
+    stated += [
+        name
+        for name in table.columns[:1]
+        if re.search(r"[ _.]id$|I[dD]$", str(name)) and are_names(table[name])
+    ]
+    likely = [name for at, name in enumerate(table.columns) if at == 0 or table[name].dtype.kind == "O"]
+    for columns in (stated, [None, *likely]):
+        keys = [
+            _matched(name, table.index if name is None else table[name], labels, ids)
+            for name in columns
+            if name is None or name in stated or are_names(table[name])
+        ]
+        best = max(keys, key=lambda key: key.matches, default=None)
+        if best is not None and (best.matches or is_bare or not len(labels)):
+            only_row_numbers = best.column is None and counts_rows and isinstance(table.index, pd.RangeIndex)
+            if only_row_numbers and best.matches < min(len(labels), len(table)):
+                raise InputError("the node table's row numbers are not the graph's labels", _STATE_THE_KEY)
+            return best
+    raise InputError(
+        f"no column of the node table names the graph's nodes, such as {some(labels, most=3)}", _STATE_THE_KEY
+    )
+
+
+def _matched(column: Hashable, values: Any, labels: pd.Index, ids: pd.Index | None) -> _Key:
+    """Match by label or by id, as written or else as text, which may have the prefix of a mode."""
+    written = hashable_index(values)
+    best = _Key(column, written, labels.get_indexer(written))
+    if best.matches == min(len(labels), len(written)) or written.hasnans:
+        return best
+    keys = [best] if ids is None else [best, _Key(column, written, ids.get_indexer(written))]
+    if labels.dtype.kind == "O":
+        prefixes = ["", f"{values.name}:"] if values.name is not None else [""]
+        spellings = [label_index([f"{prefix}{label}" for label in written]) for prefix in prefixes]
+    else:
+        plain = all(isinstance(label, str) and re.fullmatch(r"0|-?[1-9][0-9]*", label) for label in written)
+        spellings = [label_index(map(int, written))] if plain else []
+    keys += [_Key(column, spelled, labels.get_indexer(spelled)) for spelled in spellings]
+    return max(keys, key=lambda key: key.matches)
+
+
+def _one_row_each(table: pd.DataFrame, key: _Key) -> tuple[pd.DataFrame, _Key]:
+    """Keep the first of a node's rows, which must all be the same."""
+    if (key.labels.isna() & (key.nodes < 0)).any():
+        raise InputError(f"the node table names no node in the rows {some(table.index[key.labels.isna()])}")
+    if key.labels.is_unique:
+        return table, key
+    again = key.labels.duplicated()
+    cells = table.astype(str).assign(_node=key.labels.factorize()[0])
+    if len(torn := key.labels[again & ~cells.duplicated().to_numpy()].unique()):
+        raise InputError(f"the node table has rows that differ for the same node: {some(torn)}")
+    return table[~again], _Key(key.column, key.labels[~again], key.nodes[~again])
+
+
+def _check_fit(key: _Key, labels: pd.Index, is_bare: bool) -> None:
+    """Refuse a table that matches only in part, if that is because it counts from another number."""
+    if is_bare:
+        from_one = are_consecutive(key.labels) and key.labels.min() == 1 and 2 * len(key.labels) > len(labels)
+        if from_one or key.matches < len(key.labels):
+            raise InputError(
+                f"the node table has {counted(len(key.labels), 'row')}, and the matrix {len(labels):,}",
+                "give it one for each, or number its nodes from 0",
+            )
+    elif key.labels.dtype.kind == labels.dtype.kind == "i" and len(labels):
+        most = min(len(labels), len(key.labels))
+        for shift in (1, -1, key.labels.min() - labels.min()):
+            if key.matches < most == np.count_nonzero(labels.isin(key.labels - shift)):
+                raise InputError(
+                    f"the node table's ids ({key.labels.min()} to {key.labels.max()}) look shifted "
+                    f"by {shift} from the graph's ({labels.min()} to {labels.max()})",
+                    "number both alike, or give the table a row for every node",
+                )
+
+
+def _with_isolates(source: _S, key: _Key, table: pd.DataFrame) -> _S:
+    """Extend the ids and the modes to the nodes that only the table has."""
+    new = key.nodes < 0
+    if source.ids is not None:
+        raise InputError(f"the node table names nodes that are not in the graph: {some(key.labels[new])}")
+    if source.modes is None:
+        return source
+    modes = np.asarray(source.modes)
+    added = table["mode"][new] if "mode" in table else np.unique(modes[key.nodes[~new]])
+    if "mode" not in table and len(added) != 1:
+        raise InputError(f"cannot tell the mode of {some(key.labels[new])}", "add a column 'mode' of 0 and 1")
+    return replace(source, modes=np.r_[modes, np.broadcast_to(added, new.sum())])
+
+
+def _reordered(source: _S, labels: pd.Index, order: Ints) -> _S:
+    moved = inverse(order)
+    sources, targets = source.ends(len(labels))
+    return replace(
+        source,
+        labels=labels[order],
+        sources=moved[sources],
+        targets=moved[targets],
+        node_data={name: x.take(order).reset_index(drop=True) for name, x in source.node_data.items()},
+        modes=None if source.modes is None else np.asarray(source.modes)[order],
+    )
