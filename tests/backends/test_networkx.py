@@ -12,10 +12,9 @@ nx = library("networkx")
 def test_attributes_come_along_and_the_graph_is_untouched():
     graph = nx.karate_club_graph()
     before = copy.deepcopy(graph)
-    assert tk.metrics.weak_ties(graph, "club") == 11
-    weighted = tk.as_graph(graph, weight=True)
+    assert tk.metrics.weak_ties(tk.as_graph(graph, weight=False), "club") == 11
     found = nx.community.louvain_communities(graph, seed=1)
-    assert tk.metrics.modularity(weighted, found) == pytest.approx(nx.community.modularity(graph, found))
+    assert tk.metrics.modularity(graph, found) == pytest.approx(nx.community.modularity(graph, found))
     assert nx.utils.graphs_equal(graph, before)
 
 
@@ -32,9 +31,9 @@ def test_reversed_and_undirected_views():
     assert tk.as_graph(graph.to_undirected(as_view=True)) == parse("ab bc").graph()
 
 
-def test_a_link_without_the_weight_is_named():
-    with pytest.raises(tk.InputError, match="'b'–'c' has no weight"):
-        tk.as_graph(nx.Graph([("a", "b", {"weight": 2}), ("b", "c")]), weight=True)
+def test_an_empty_weight_is_named():
+    with pytest.raises(tk.InputError, match=r"'b'–'c' has no weight.*weight=False"):
+        tk.as_graph(nx.Graph([("a", "b", {"weight": 2}), ("b", "c", {"weight": None})]))
 
 
 def test_its_edges_are_not_taken_for_a_dict_of_neighbours():

@@ -123,6 +123,22 @@ class Graph:
         parts = self.links.components()[self.numbers]
         return self._keeping(parts == np.bincount(parts, minlength=1).argmax())
 
+    def with_links(self, links: Any) -> "Graph":
+        """This graph with more links among its nodes. A link that exists already is left as it is.
+
+        Args:
+            links: A DataFrame or a list of rows: a source, a target and perhaps a score, which is never a
+                weight. An added link weighs 1, unless a column called weight says otherwise.
+
+        Examples:
+            >>> import toolkit as tk
+            >>> tk.as_graph({"a": ["b"], "c": []}).with_links([("b", "a"), ("b", "c")]).n_edges
+            2
+        """
+        from toolkit.core.added_links import with_links  # which builds on this class
+
+        return with_links(self, links)
+
     def _keeping(self, keep: Flags) -> "Graph":
         if keep.all():
             return self
