@@ -36,7 +36,8 @@ from toolkit.errors import (
 )
 from toolkit.holes.burt import burt
 from toolkit.holes.cd_sha import cd_scores
-from toolkit.holes.spanners import brokers, spanners
+from toolkit.holes.partition import broker_partition
+from toolkit.holes.spanners import brokers, cd_sha, spanners
 from toolkit.io.partitions import read_partition
 from toolkit.io.reading import read
 from toolkit.io.relison import relison_metrics
@@ -65,10 +66,12 @@ __all__ = [
     "as_graph",
     "as_partition",
     "backends",
+    "broker_partition",
     "broker_stability",
     "brokers",
     "burt",
     "cd_scores",
+    "cd_sha",
     "clpa",
     "community_table",
     "compare_detectors",

@@ -52,7 +52,7 @@ def assert_same_metrics(frames, g, p, **options):
 
 
 def assert_same_communities(frames, g, p, **options):
-    expected = tk.community_table(g, p).drop(columns="connected")
+    expected = tk.community_table(g, p).drop(columns=["connected", "leaders"])
     pd.testing.assert_frame_equal(tk.lazy.community_table(*frames, **options), expected, rtol=1e-9)
 
 

@@ -85,7 +85,7 @@ def community_table(
     node: str | None = None,
     community: str | None = None,
 ) -> pd.DataFrame:
-    """The table of `toolkit.community_table`, less `connected`, which needs a traversal.
+    """The table of `toolkit.community_table`, less `connected` and `leaders`, which need the graph.
 
     `global_metrics` explains the arguments.
 
@@ -116,7 +116,7 @@ def brokers(
 ) -> Any:
     """The columns of `toolkit.brokers` that need only a node's ties per community, as a lazy frame.
 
-    The call itself runs a query, which checks the input and takes the totals that `bridge` needs.
+    The call itself runs two queries, which check the input and take the totals that `bridge` needs.
     `global_metrics` explains the arguments.
 
     Returns:

@@ -5,7 +5,7 @@ import pyarrow as pa
 
 from toolkit._util.arrays import Floats
 from toolkit.holes import bridge as formulas
-from toolkit.lazy.engines import cast, moved
+from toolkit.lazy.engines import cast, fetch, moved
 from toolkit.lazy.engines.base import Frame
 from toolkit.lazy.grouping import grouped, joined, sums, with_grouped
 from toolkit.lazy.pairs import CommunityTotals, node_pairs, with_community
@@ -15,35 +15,34 @@ from toolkit.structure.mixing import Mixing
 
 def broker_measures(tables: Tables) -> Frame:
     """A row per member. Only the totals are computed now."""
-    summary = CommunityTotals.of(tables, ties=True)
-    volumes = _view_volumes(summary.mixing)
+    totals = CommunityTotals.of(tables, ties=True)
+    volumes = _view_volumes(totals.mixing)
     volume = float(volumes.sum()) or 1.0
-    shares = pa.table({"other_community": pa.array(summary.names), "volume_share": volumes / volume})
+    shares = pa.table({"other_community": pa.array(totals.names), "volume_share": volumes / volume})
     community_type = tables.members.collect_schema()["community"]
     shares = cast(moved(shares, tables.members), community_type, "other_community")
-    entries = with_grouped(
-        _ties(tables, summary.mirrored), "node", degree=("amount", "sum"), most=("amount", "max")
-    )
+
+    amount, count = nw.col("amount"), nw.col("count")
+    foreign = nw.col("other_community") != nw.col("node_community")
+    entries = with_community(_ties(tables, totals.mirrored), tables.members, "node")
+    strays = fetch(grouped(entries.filter(foreign & (count == 1)), ["count"], **sums("amount")))
+    stray_rate = float(strays["amount"].sum()) / volume
+
+    entries = with_grouped(entries, "node", degree=("amount", "sum"))
     entries = joined(entries, shares, "other_community", "inner")
-    share, largest = (nw.col(name) / nw.col("degree") for name in ("amount", "most"))
-    entries = with_community(entries, tables.members, "node").select(
-        "node",
-        "amount",
-        squares=share**2,
-        commitments=formulas.commitment(share, nw.col("count"), largest, nw.col("volume_share")),
-        foreign=(nw.col("other_community") != nw.col("node_community")).cast(nw.Int64),
-    )
+    share, degree = amount / nw.col("degree"), nw.col("degree") / volume * (2.0 * totals.ties)
+    firm = formulas.firm_ties(share, count, degree, nw.col("volume_share"), stray_rate)
+    entries = entries.select("node", amount, share=share, firm=firm, foreign=foreign.cast(nw.Int64))
     nodes = grouped(
-        entries,
+        entries.with_columns(squares=nw.col("share") ** 2, firm_squares=nw.col("firm") ** 2),
         ["node"],
         degree=("amount", "sum"),
-        strongest=("commitments", "max"),
-        **sums("squares", "commitments", "foreign"),
+        largest=("share", "max"),
+        **sums("squares", "firm", "firm_squares", "foreign"),
     )
-    spread = formulas.participation(nw.col("squares"))
-    bridge = formulas.bridge(
-        nw.col("degree") / volume, nw.col("commitments"), nw.col("strongest"), spread, summary.ties
-    )
+    largest, squares, firm, firm_squares = map(nw.col, ("largest", "squares", "firm", "firm_squares"))
+    bridge = formulas.bridge_score(degree, largest, squares, firm, firm_squares, stray_rate)
+    spread = formulas.participation(squares)
     scores = nodes.select("node", "degree", "foreign", bridge=bridge, participation=spread)
     return joined(tables.members, scores, "node", "left").select(
         "node",
