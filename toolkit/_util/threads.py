@@ -1,5 +1,7 @@
 """How work runs: threads, Ctrl-C and forks."""
 
+import functools
+import operator
 import os
 import signal
 import threading
@@ -12,6 +14,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from toolkit._util.arrays import A
 from toolkit._util.checks import check_integer
 from toolkit._util.progress import with_progress
 from toolkit.errors import InputError
@@ -62,20 +65,30 @@ def in_parallel(task: Callable[[T], R], items: Sequence[T], steps: float, label:
 
     Calls may nest: inside a task, they run on that task's thread and show no progress.
     """
+    with _results(task, items, steps, label) as results:
+        return list(results)
 
+
+def sum_in_parallel(task: Callable[[T], A], items: Sequence[T], steps: float, label: str = "") -> A:
+    """Add up the arrays of `in_parallel` in order, as they come, so that few are held at once."""
+    with _results(task, items, steps, label) as results:
+        return functools.reduce(operator.iadd, results)
+
+
+@contextmanager
+def _results(task: Callable[[T], R], items: Sequence[T], steps: float, label: str) -> Iterator[Iterator[R]]:
     def attempt(item: T) -> R:
         stop_if_abandoned()
         return task(item)
 
     workers = min(len(items), get_threads()) if steps >= THREADED_FROM else 1
     if workers <= 1:
-        return list(
-            with_progress(map(attempt, items), label if _worker.abandoned is None else "", len(items))
-        )
+        yield with_progress(map(attempt, items), label if _worker.abandoned is None else "", len(items))
+        return
     abandoned = threading.Event()
     pool = ThreadPoolExecutor(workers, initializer=setattr, initargs=(_worker, "abandoned", abandoned))
     try:
-        return list(with_progress(pool.map(attempt, items), label, len(items)))
+        yield with_progress(pool.map(attempt, items), label, len(items))
     finally:
         abandoned.set()
         pool.shutdown(cancel_futures=True)

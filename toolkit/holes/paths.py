@@ -1,7 +1,5 @@
 """Measures of the paths through a node."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from toolkit import _kernels
@@ -9,34 +7,12 @@ from toolkit._util.arrays import Floats, Ints
 from toolkit._util.caching import memo
 from toolkit._util.progress import with_progress
 from toolkit.core.links import Links
-from toolkit.errors import Note
 from toolkit.structure.igraph_calls import numbered_igraph, relative_weights, seeded
+from toolkit.structure.shortest_paths import Betweenness as Betweenness
+from toolkit.structure.shortest_paths import betweenness as betweenness
 from toolkit.structure.triangles import triangles, visit_triangles
 
 BROKERAGE_ROLES = ("coordinator", "itinerant", "gatekeeper", "representative", "liaison")
-
-
-class Betweenness(NamedTuple):
-    """By node number, from the shortest paths that start at that many `sources`."""
-
-    values: Floats
-    sources: int
-    exact: bool
-
-    @property
-    def note(self) -> Note | None:
-        """What to tell the reader of an estimate."""
-        if self.exact:
-            return None
-        fact = f"path_count is estimated from {self.sources:,} of {len(self.values):,} source nodes."
-        return Note(fact, 'pass {sample:"all"} for the exact value')
-
-
-def betweenness(links: Links, sample: int | str | None = None, seed: int = 0) -> Betweenness:
-    if sample is None:
-        sample = max(100, int(2 / (path_count_seconds(links, 1) or 1)))
-    count = links.n if isinstance(sample, str) else min(sample, links.n)
-    return Betweenness(path_count(links, count, seed), count, count == links.n)
 
 
 def too_uneven(links: Links) -> bool:

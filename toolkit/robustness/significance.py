@@ -10,6 +10,7 @@ from toolkit._util.arrays import TOLERANCE, Floats, frozen, ratio
 from toolkit._util.checks import check_integer
 from toolkit._util.progress import with_progress
 from toolkit._util.summaries import Summarized, Summary
+from toolkit._util.threads import stop_if_abandoned
 from toolkit._util.wording import counted
 from toolkit.compare.runs import folding_notes
 from toolkit.convert.graphs import as_graph
@@ -105,11 +106,11 @@ def modularity_test(
 def rewired(links: Links, rng: np.random.Generator, swaps_per_link: int) -> Links:
     """Random links with the same degrees and loops."""
     free = links.sources != links.targets
-    starts, ends = links.sources[free], links.targets[free]
-    for _ in range(swaps_per_link if len(starts) > 1 else 0):
-        _kernels.rewiring.swap_ends(
-            starts, ends, rng.integers(4 * len(starts), size=len(starts)), links.directed
-        )
-    sources, targets = links.sources.copy(), links.targets.copy()
-    sources[free], targets[free] = starts, ends
+    packed = links.sources.astype(np.uint64) << 32 | links.targets.astype(np.uint64)
+    moving = packed[free]
+    for seed in rng.integers(2**63, size=swaps_per_link if len(moving) > 1 else 0):
+        stop_if_abandoned()
+        _kernels.rewiring.swap_ends(moving, links.directed, seed)
+    packed[free] = moving
+    sources, targets = (packed >> 32).astype(np.int32), packed.astype(np.int32)
     return Links.merged(links.n, sources, targets, links.weights, links.directed)
