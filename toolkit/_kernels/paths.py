@@ -53,7 +53,7 @@ def dependencies(
     masses: Floats,
     taper: bool,
 ) -> Floats:
-    """Each node's share of the shortest paths from `sources`, times their `factors` and the targets' `masses`.
+    """Each node's share of the shortest paths from `sources`, times `factors` and the targets' `masses`.
 
     With `taper`, a path counts for more at a node the further it has come, from 0 to 2 (Geisberger, Sanders
     and Schultes 2008). The result is not finite if floats cannot count the paths or tell them apart.
