@@ -1,8 +1,9 @@
 """Links proposed for a graph: reading them, choosing among them, and finding those that are new."""
 
 import os
-from collections.abc import Hashable, Iterable, Mapping, Sized
+from collections.abc import Hashable, Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -43,14 +44,12 @@ class Proposal:
     def of(cls, g: Graph, links: Any) -> "Proposal":
         """From a DataFrame, a list of rows, a mapping from a source to its targets, or a `Graph`."""
         table = _as_table(links)
-        if table.shape[1] < 2:
-            raise InputError(f"the links have {counted(table.shape[1], 'column')}, but {_ROW}")
         names = [str(name).strip().lower() for name in table.columns]
-        table = table.set_axis(names, axis=1)
-        usable = [at for at, name in enumerate(names) if not columns.is_unnamed(name)] + [0, 1]
-        ends = columns.end_columns(names) or (usable[0], usable[1])
+        ends, rest = end_positions(list(map(str, table.columns)))
         sources, targets = (_numbers(g, table.iloc[:, at]) for at in ends)
-        others = table.iloc[:, [at for at in usable[:-2] if at not in ends]]
+        if g.two_mode:
+            sources, targets = _across_modes(g, sources, targets)
+        others = table.set_axis(names, axis=1).iloc[:, rest]
         if not others.columns.is_unique:
             raise InputError(f"the links have a column twice, among {some(others.columns, most=10)}")
         weights = others.pop("weight").to_numpy() if "weight" in others else None
@@ -107,10 +106,18 @@ class Proposal:
         scores: Floats = pd.to_numeric(cells, errors="coerce").to_numpy(np.float64, na_value=np.nan)
         if np.isnan(scores).any():
             row = int(np.isnan(scores).argmax())
-            ends = self.g.nodes.take(self.g.positions[[self.sources[row], self.targets[row]]])
-            link = "–".join(map(repr, ends.tolist()))
+            link = _link(self.g, self.sources[row], self.targets[row])
             raise InputError(f"the link {link} has no number for a score; give every row one, or none")
         return -scores if candidates == ["rank"] else scores
+
+
+def end_positions(names: Sequence[str]) -> tuple[tuple[int, int], list[int]]:
+    """The columns of sources and targets, by name or else the first two; and the others but row numbers."""
+    usable = [at for at, name in enumerate(names) if not columns.is_unnamed(name)]
+    if len(usable) < 2:
+        raise InputError(f"the links have {counted(len(usable), 'column')}, but {_ROW}")
+    ends = columns.end_columns(names) or (usable[0], usable[1])
+    return ends, [at for at in usable if at not in ends]
 
 
 def with_links(g: Graph, links: Any) -> Graph:
@@ -169,6 +176,20 @@ def _numbers(g: Graph, labels: Iterable[Hashable]) -> Ints:
     return g.numbers[at]
 
 
+def _across_modes(g: Graph, sources: Ints, targets: Ints) -> tuple[Ints, Ints]:
+    """Turn each link to run from mode 0 to mode 1."""
+    second = g.numbered(np.asarray(g.attributes["mode"]) == 1)
+    within = second[sources] == second[targets]
+    if within.any():
+        link = _link(g, sources[within][0], targets[within][0])
+        raise InputError(f"the link {link} joins nodes of the same mode, but the graph has two; drop it")
+    return np.where(second[sources], targets, sources), np.where(second[sources], sources, targets)
+
+
+def _link(g: Graph, source: int, target: int) -> str:
+    return "–".join(map(repr, g.nodes.take(g.positions[[source, target]]).tolist()))
+
+
 def _as_table(links: Any) -> pd.DataFrame:
     if isinstance(links, pd.Series) and links.index.nlevels == 2:  # scores by source and target
         links = links.rename(links.name or "score").to_frame()
@@ -184,13 +205,16 @@ def _as_table(links: Any) -> pd.DataFrame:
         return pd.DataFrame(links)
     if isinstance(links, str | bytes | os.PathLike) or not isinstance(links, Iterable):
         raise InputTypeError(f"links must be a DataFrame or a list of rows, not {links!r:.60}")
-    rows = list(_neighbour_rows(links) if type(links) is dict else links)
+    rows = list(_neighbour_rows(links) if isinstance(links, dict) else links)
     if not set(map(type, rows)) <= {tuple, list} or not set(map(len, rows)) <= {2, 3}:
         for row in rows:
             if isinstance(row, str | Mapping) or not isinstance(row, Sized) or len(row) not in (2, 3):
                 raise InputTypeError(f"the links hold {row!r:.60}, but {_ROW}")
-    table = pd.DataFrame(rows, dtype=object) if rows else pd.DataFrame(columns=range(2))
-    return table.set_axis(["source", "target", "score"][: table.shape[1]], axis=1)
+    cells = list(zip_longest(*rows)) or [(), ()]
+    names = ("source", "target", "score")
+    return pd.DataFrame(
+        {name: np.fromiter(column, object) for name, column in zip(names, cells, strict=False)}
+    )
 
 
 def _neighbour_rows(links: Mapping[Any, Any]) -> Iterable[tuple[Any, ...]]:

@@ -1,0 +1,1 @@
+"""How a network changes: by links that are added, and over time."""
