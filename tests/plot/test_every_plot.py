@@ -7,6 +7,7 @@ import sys
 
 import matplotlib as mpl
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib import pyplot
 
@@ -21,6 +22,15 @@ def _compared(g, p):
     return tk.compare_detectors(g, {"leiden": "leiden", **dict.fromkeys(ODD[:4], p)}, runs=2)
 
 
+def _tracked(g, p):
+    return tk.track(dict.fromkeys(ODD[:2], g), [p, tk.leiden(g)])
+
+
+def _effects(g, p):
+    return tk.link_effects(g, p, {name: [(u, v) for u in g.nodes[:2] for v in g.nodes] for name in ODD[:4]})
+
+
+CURVES = pd.DataFrame({"detector": ODD, "mixing": 0.1, "graph": 0, "ami": 0.5})
 PLOTS = {
     "network": lambda g, p, ax: tk.plot.network(g, p, g.nodes[:4], ax),
     "community_graph": lambda g, p, ax: tk.plot.community_graph(g, p, g.nodes[:4], ax),
@@ -35,6 +45,11 @@ PLOTS = {
     "spanner_comparison": lambda g, p, ax: tk.plot.spanner_comparison(tk.compare_spanners(g, p=p), ax),
     "removal_curves": lambda g, p, ax: tk.plot.removal_curves(tk.removal_curves(g, p=p), ax=ax),
     "broker_stability": lambda g, p, ax: tk.plot.broker_stability(tk.broker_stability(g, runs=2), ax),
+    "flows": lambda g, p, ax: tk.plot.flows(_tracked(g, p), ax),
+    "trajectories": lambda g, p, ax: tk.plot.trajectories(_tracked(g, p), ax=ax),
+    "snapshots": lambda g, p, ax: tk.plot.snapshots(_tracked(g, p), ax),
+    "effects": lambda g, p, ax: tk.plot.effects(_effects(g, p), ax=ax),
+    "benchmark": lambda g, p, ax: tk.plot.benchmark(CURVES, ax=ax),
 }
 each_plot = pytest.mark.parametrize("name", PLOTS)
 

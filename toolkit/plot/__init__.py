@@ -10,19 +10,27 @@ from toolkit._util.checks import require
 
 require("matplotlib", "plotting")
 
+from toolkit.plot.alluvial import flows
+from toolkit.plot.benchmark_curves import benchmark
 from toolkit.plot.brokers import broker_stability, removal_curves, roles, spanner_comparison
 from toolkit.plot.community_graphs import community_graph
 from toolkit.plot.comparisons import agreement, metrics, modularity_test, resolution_sweep
 from toolkit.plot.ego_networks import ego
 from toolkit.plot.layouts import layout
+from toolkit.plot.link_effects import effects
 from toolkit.plot.mixing import heatmap, lorenz
 from toolkit.plot.networks import network
+from toolkit.plot.small_multiples import snapshots
+from toolkit.plot.timelines import trajectories
 
 __all__ = [
     "agreement",
+    "benchmark",
     "broker_stability",
     "community_graph",
+    "effects",
     "ego",
+    "flows",
     "heatmap",
     "layout",
     "lorenz",
@@ -32,5 +40,7 @@ __all__ = [
     "removal_curves",
     "resolution_sweep",
     "roles",
+    "snapshots",
     "spanner_comparison",
+    "trajectories",
 ]

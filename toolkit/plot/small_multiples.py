@@ -1,0 +1,122 @@
+"""The network at each time, with every node in one place."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba, to_rgba_array
+
+from toolkit._util.arrays import Floats, Ints
+from toolkit._util.checks import check_integer, check_seed
+from toolkit.change.tracking import Tracking
+from toolkit.core.building import build_graph
+from toolkit.core.links import Links
+from toolkit.core.partition import Partition
+from toolkit.core.source import Source
+from toolkit.plot import layouts
+from toolkit.plot.drawing import canvas, charts, marks, tracked
+
+_MOST_PANELS = 12
+_MOST_LINES = 5000  # in a panel
+
+
+def snapshots(
+    t: Tracking,
+    ax: Axes | None = None,
+    *,
+    columns: int | None = None,
+    names: tracked.CommunityNames = None,
+    seed: int = 0,
+) -> Axes:
+    """Small multiples: a panel for each time, in which nodes keep their places and communities their colours.
+
+    A node sits among the community that it is most often in, so one that has moved shows by its colour.
+
+    Args:
+        t: What `track` returned. Of more than 12 times with nodes, 12 evenly spaced ones are drawn.
+        ax: Where to draw.
+        columns: The number of panels in a row.
+        names: What the legend calls the communities, as in `flows`.
+        seed: For the layout.
+
+    Examples:
+        >>> import toolkit as tk
+        >>> g = tk.datasets.karate()
+        >>> [text.get_text() for text in tk.plot.snapshots(tk.track({1970: g, 1972: g})).texts[:2]]
+        ['1970', '1972']
+    """
+    charts.check_result(t, Tracking, "track")
+    check_seed(seed)
+    if columns is not None:
+        check_integer("columns", columns, low=1)
+    panels = [
+        (title, time)
+        for title, time in zip(tracked.time_labels(t), t.graphs, strict=True)
+        if t.graphs[time].n_nodes
+    ]
+    notes = ["Nodes keep their places, and larger ones have more or stronger ties."]
+    if len(panels) > _MOST_PANELS:
+        notes.append(f"{_MOST_PANELS} of {len(panels):,} times are drawn.")
+        panels = [panels[at] for at in np.linspace(0, len(panels) - 1, _MOST_PANELS).round().astype(int)]
+    if not panels:
+        canvas.nothing(ax := canvas.axes(ax), "The graphs have no nodes.")
+        canvas.as_map(ax)
+        return ax
+    graphs, partitions = ([series[time] for _, time in panels] for series in (t.graphs, t.partitions))
+    places = [t.nodes.get_indexer(g.nodes)[g.positions] for g in graphs]  # by each graph's node numbers
+    ties = [g.links.undirected for g in graphs]
+    communities = [p.names.to_numpy()[g.numbered(p.codes)] for g, p in zip(graphs, partitions, strict=True)]
+    points = _joint_layout(t.nodes, places, ties, communities, seed)
+
+    extent = np.nanmax(points, axis=0) + 1
+    cell = extent + np.array([0.12, 0.2]) * extent.max()
+    columns = min(len(panels), columns or (2 if len(panels) == 4 else 3 if len(panels) <= 9 else 4))
+    rows = -(-len(panels) // columns)
+    inches = min(3, 8.4 / columns) / cell.max() * cell
+    ax = canvas.axes(ax, max(3, columns * inches[0]) + 2.2, max(3, rows * inches[1] + 0.7))
+    canvas.as_map(ax)
+    colors, busiest = tracked.lasting_colors(t), max(links.degrees[0].max() for links in ties) or 1
+    largest = max(0.55, extent.max() / 45)
+    is_counted = t.times.dtype.kind in "if" and t.time_name.lower() != "year"
+    for at, (label, _) in enumerate(panels):
+        title = f"{tracked.time_title(t)} {label}" if is_counted else label
+        corner = cell * (at % columns, -(at // columns))
+        here, fills = points[places[at]] + corner, to_rgba_array([colors[c] for c in communities[at]])
+        _draw_ties(ax, here, ties[at], communities[at], fills, seed)
+        radii = largest * (0.35 + 0.65 * np.sqrt(ties[at].degrees[0] / busiest))
+        marks.draw_nodes(
+            ax, here, radii, facecolors=fills, linewidths=0.3 * (len(points) < 1000), gid="nodes"
+        )
+        top = corner + extent * (0.5, 1)
+        ax.text(*top, title.replace("\n", " "), **canvas.literal(ha="center", va="bottom", fontweight="bold"))
+        ax.update_datalim([corner - 1, corner + extent * (1, 1.1)])
+    ax.margins(0.01)
+    if any(len(links) > _MOST_LINES for links in ties):
+        notes.append(f"A panel has at most {_MOST_LINES:,} links, drawn at random.")
+    tracked.community_legend(ax, t, np.unique(np.concatenate(communities)).tolist(), names)
+    canvas.label_axes(ax, "", "", notes)
+    return ax
+
+
+def _joint_layout(
+    nodes: pd.Index, places: list[Ints], ties: list[Links], communities: list[Ints], seed: int
+) -> Floats:
+    """A point for each of `nodes` that is in a panel, from all their ties. The lowest x and y are 0."""
+    stays = pd.DataFrame({"node": np.concatenate(places), "community": np.concatenate(communities)})
+    homes = stays.groupby(["node", "community"]).size().sort_values(ascending=False, kind="stable")
+    homes = homes.reset_index().drop_duplicates("node").sort_values("node")
+    drawn = homes["node"].to_numpy()
+    ends = np.hstack([place[np.array([x.sources, x.targets])] for place, x in zip(places, ties, strict=True)])
+    union = build_graph(Source(nodes.take(drawn), *np.searchsorted(drawn, ends), False), parallel="count")
+    points = np.full((len(nodes), 2), np.nan)
+    points[drawn] = layouts.positions(union, Partition.of(union.nodes, homes["community"]), seed)[
+        union.numbers
+    ]
+    return np.asarray(points - np.nanmin(points, axis=0))
+
+
+def _draw_ties(ax: Axes, points: Floats, ties: Links, communities: Ints, fills: Floats, seed: int) -> None:
+    ties = ties.where(np.random.default_rng(seed).permutation(len(ties)) < _MOST_LINES)
+    within = communities[ties.sources] == communities[ties.targets]
+    colors = np.where(within[:, None], fills[ties.sources], to_rgba(canvas.MUTED))
+    colors[:, 3] = np.where(within, 0.55, 0.25) * max(1, len(ties) / 300) ** -0.4
+    marks.draw_links(ax, points, ties, colors, 0.45 * marks.relative_widths(ties))
