@@ -24,6 +24,8 @@ MAX_UNPACKED = 8 << 30
 """Bytes that a compressed file may expand to."""
 MAX_EXPANSION = 500
 """How many times its own size a compressed file may expand to, beyond the first 64 MB."""
+MAX_LINES_PER_BYTE = 50
+"""Lines that a compressed file may hold for each of its bytes, beyond the first million."""
 
 _CODECS: dict[str, Any] = {".gz": gzip, ".bz2": bz2, ".xz": lzma}
 COMPRESSED = (*_CODECS, ".zip")
@@ -45,11 +47,16 @@ def read_bytes(path: PathLike) -> bytes:
         if path.suffix.lower() not in COMPRESSED:
             return path.read_bytes()
         with _unpacking(path) as stream:
-            limit, parts = unpacked_limit(path.stat().st_size), []
-            while part := stream.read(1 << 24):
+            size, lines, parts = path.stat().st_size, 0, []
+            while part := stream.read(1 << 22):
                 parts.append(part)
-                if stream.tell() > limit:
-                    raise InputError(f"{path} expands to more than {limit:,} bytes; unpack it first")
+                lines += max(part.count(b"\n"), part.count(b"\r"))
+                for count, limit, unit in (
+                    (stream.tell(), unpacked_limit(size), "bytes"),
+                    (lines, 1_000_000 + MAX_LINES_PER_BYTE * size, "lines"),
+                ):
+                    if count > limit:
+                        raise InputError(f"{path} expands to more than {limit:,} {unit}; unpack it first")
             return b"".join(parts)
     except FileNotFoundError:
         raise MissingFileError(f"there is no file {path}") from None
@@ -95,7 +102,7 @@ def _member(archive: zipfile.ZipFile, path: Path) -> str:
 
 def utf8(data: bytes, encoding: str | None = None) -> bytes:
     """Text as valid UTF-8, with no byte-order mark and every line ending as `\\n`."""
-    way_out = "save it as UTF-8, or pass encoding (cp1252 for Windows, utf-16 for Excel's Unicode text)"
+    way_out = "save it as UTF-8, or pass {encoding} (cp1252 for Windows, utf-16 for Excel's Unicode text)"
     try:
         if encoding or not data.isascii():
             data = data.decode(encoding or "utf-8").removeprefix("\ufeff").encode()
@@ -103,10 +110,10 @@ def utf8(data: bytes, encoding: str | None = None) -> bytes:
         raise InputError(f"unknown encoding {encoding!r}; try utf-8, cp1252 or utf-16") from None
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise InputError(f"line {line} is not {encoding or 'UTF-8'} text; {way_out}") from None
+        raise InputError(f"line {line} is not {encoding or 'UTF-8'} text", way_out) from None
     if (at := data.find(b"\0")) >= 0:
         line = data.count(b"\n", 0, at) + 1
-        raise InputError(f"line {line} holds a NUL byte, so the file is not plain text; {way_out}")
+        raise InputError(f"line {line} holds a NUL byte, so the file is not plain text", way_out)
     return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
 import pandas as pd
 
 from toolkit._util.checks import check_choice
 from toolkit._util.wording import counted, some
+from toolkit.core.columns import pick
 from toolkit.core.source import Source
-from toolkit.errors import InputError, InputTypeError
+from toolkit.errors import InputError, InputTypeError, Note
 
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
@@ -26,12 +26,18 @@ class Options:
     decimal: str | None = None
     encoding: str | None = None
     sheet: str | int | None = None
+    two_mode: bool | None = None
+    missing: str | None = None
+    time: str | int | None = None
+    verbatim: bool = False  # `write` made the file, so `7.0` and `NA` are names
 
     def __post_init__(self) -> None:
         if not isinstance(self.header, bool | None):  # pandas' header=0 means the opposite of False
             raise InputTypeError(f"header must be True or False, not {self.header!r}")
         if self.decimal is not None:
             check_choice("decimal", self.decimal, (".", ","))
+        if self.missing is not None:
+            check_choice("missing", self.missing, ("skip", "name"))
         if not isinstance(self.encoding, str | None):
             raise InputTypeError(f"encoding must be a name such as 'cp1252', not {self.encoding!r}")
         if self.separator is not None:
@@ -43,33 +49,18 @@ class Options:
 
 @dataclass(frozen=True)
 class Parsed(Source):
-    """A file's graph. `ids` are what a file that declares its nodes calls them."""
+    """A file's graph. `times` are its rows' times, by line, if `Options.time` names a column."""
 
     labels: pd.Index
-    ids: pd.Index | None = None
+    times: pd.Series | None = None
 
     def noting(self, *notes: str) -> "Parsed":
         return replace(self, notes=(*self.notes, *notes))
-
-
-def pick(option: str, wanted: object, names: Sequence[str], noun: str = "column") -> int:
-    """The position of a column or sheet, given by its name in any case or by its position from 0."""
-    if isinstance(wanted, bool) or not isinstance(wanted, str | int | np.integer):
-        raise InputTypeError(f"{option} must be a {noun}'s name or its position from 0, not {wanted!r}")
-    if isinstance(wanted, str):
-        for spelling in (str, str.casefold):
-            if spelling(wanted) in (spelled := [spelling(name) for name in names]):
-                return spelled.index(spelling(wanted))
-    if str(wanted).isdecimal() and int(wanted) < len(names):
-        return int(wanted)
-    raise InputError(
-        f"there is no {noun} {wanted!r}; as {option}, pass one of {some(names, most=10)} or a position from 0"
-    )
 
 
 def pick_part(sheet: str | int | None, names: Sequence[str], noun: str) -> tuple[int, tuple[str, ...]]:
     """Which of a file's sheets or networks to read, with a note if the first is taken among several."""
     if sheet is not None:
         return pick("sheet", sheet, names, noun), ()
-    note = f"Read the first of {counted(len(names), noun)} ({some(names)}); pass sheet for another."
+    note = Note(f"Read the first of {counted(len(names), noun)} ({some(names)}).", "pass {sheet} for another")
     return 0, (note,) if len(names) > 1 else ()

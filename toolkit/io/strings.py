@@ -8,14 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from toolkit import _kernels
 from toolkit._util.arrays import Flags, Ints
 
 Strings: TypeAlias = Any
 """A `pyarrow.LargeStringArray`."""
 TEXT = pa.large_string()
-MANY_CELLS = 5_000_000
-"""Beyond this, Arrow's hash table mostly waits for memory, and it pays to load a kernel."""
 
 
 def strings(values: Iterable[str | None]) -> Strings:
@@ -70,25 +67,10 @@ def take(cells: Strings, at: Ints) -> Strings:
 
 def encode(cells: Any) -> tuple[Ints, Strings]:
     """Number cells by first appearance: each one's code, and the distinct cells."""
-    if len(cells) > MANY_CELLS and cells.type == TEXT and not cells.null_count:
-        return _encode_many(getattr(cells, "chunks", [cells]), 1 << (len(cells) // 8).bit_length())
     encoded = pc.dictionary_encode(cells, null_encoding="encode")
     if isinstance(encoded, pa.ChunkedArray):  # the chunks share one dictionary
-        encoded = encoded.combine_chunks()
+        encoded = encoded.combine_chunks() if len(cells) else pc.dictionary_encode(pa.array([], cells.type))
     return encoded.indices.to_numpy(), encoded.dictionary
-
-
-def _encode_many(chunks: list[Strings], slots: int) -> tuple[Ints, Strings]:
-    codes = np.empty(sum(map(len, chunks)), np.int32)
-    text = np.empty(sum(len(content(chunk)) for chunk in chunks), np.uint8)  # only what is used takes memory
-    table, ends = np.zeros(slots, np.int64), np.zeros(slots // 2 + 1, np.int64)
-    done = count = 0
-    for chunk in chunks:
-        count = _kernels.names.number(*raw(chunk), codes[done : done + len(chunk)], table, text, ends, count)
-        if count < 0:
-            return _encode_many(chunks, 4 * slots)
-        done += len(chunk)
-    return codes, _between(text[: ends[count]].tobytes(), ends[: count + 1].copy())
 
 
 def raw(cells: Strings) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:

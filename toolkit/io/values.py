@@ -10,21 +10,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from toolkit._util.arrays import Floats, Ints
-from toolkit.core.columns import is_number
+from toolkit.core.cells import MISSING as MISSING
+from toolkit.core.cells import is_number
 from toolkit.core.labels import label_index
 from toolkit.errors import InputError
-from toolkit.io.strings import TEXT, Strings, among, flags, matches
+from toolkit.io.strings import TEXT, Strings, among, flags, matches, rewrite
 
 Where: TypeAlias = Callable[[int], str]
 """Names the place of a row for a message, such as `line 7`."""
-
-MISSING = ("", "NA", "N/A", "n/a", "NaN", "nan", "NAN", "null", "NULL", "None", "#N/A", "<NA>")
-"""What stands for a gap among numbers. Among names, each is a name."""
 
 MAX_ATTRIBUTES = 5000
 """Different attributes of nodes, or of links."""
 
 _PLAIN_INTEGER = r"^(0|-?[1-9][0-9]{0,99})$"
+_WHOLE_FLOAT = r"^-?\d(\.\d+)?[eE]\+(0\d|1[0-4])$"
 _GROUPING = {".": ", '\xa0\u202f", ",": ". '\xa0\u202f"}  # by decimal mark: what may part thousands
 
 
@@ -33,10 +32,20 @@ def are_integers(cells: Strings) -> bool:
     return all(matches(part, _PLAIN_INTEGER).all() for part in (cells[:20], cells))
 
 
+def plain_integers(cells: Strings) -> Strings:
+    """If all cells are whole numbers, `7.0` (pandas) and `1e+05` (R, NumPy) as integers. Nulls stay."""
+    known = cells.drop_null()
+    pattern = rf"^(0|-?[1-9]\d*)(\.0+)?$|{_WHOLE_FLOAT}"
+    if not matches(known[:20], pattern).all() or are_integers(known) or not matches(known, pattern).all():
+        return cells
+    plain = rewrite(pc.replace_substring_regex(cells, r"\.0+$", ""), "[eE]", lambda cell: f"{float(cell):.15g}")
+    return plain if are_integers(plain.drop_null()) else cells
+
+
 def as_labels(cells: Strings, keep_text: bool = False) -> pd.Index:
     """Integers if every cell is plainly one, and otherwise text."""
     if keep_text or not are_integers(cells):
-        return label_index(pd.Index(pd.array(cells, "str")))
+        return label_index(pd.Index(_text(cells)))
     try:
         return label_index(cells.cast(pa.int64()).to_numpy())
     except pa.ArrowInvalid:  # beyond 64 bits
@@ -57,7 +66,8 @@ def node_numbers(cells: Strings, n: int, where: Where) -> Ints:
         numbers: Ints = cells.cast(pa.int64()).to_numpy()
     except pa.ArrowInvalid:
         numbers = pc.if_else(matches(cells, r"^[0-9]{1,18}$"), cells, "0").cast(pa.int64()).to_numpy()
-    for row in np.flatnonzero((numbers < 1) | (numbers > n))[:1]:
+    if (stray := (numbers < 1) | (numbers > n)).any():
+        row = int(stray.argmax())
         raise InputError(f"{where(row)} has {cells[row].as_py()!r} for a node number, from 1 to {n}")
     return numbers - 1
 
@@ -70,18 +80,21 @@ def numbers(cells: Strings, where: Where, decimal: str | None = None) -> Floats:
     cells = pc.utf8_trim_whitespace(cells.fill_null(""))
     fits = {mark: matches(cells, _number_pattern(mark)) for mark in decimal or ".,"}
     mark = max(fits, key=lambda mark: fits[mark].sum())
-    for row in np.flatnonzero(~fits[mark])[:1]:
-        cell = cells[row].as_py()
-        if not cell:
-            raise InputError(f"{where(row)} has no weight; give it one, or read without weights")
-        hint = f" with the decimal mark {mark!r}; mend it, or pass decimal" if is_number(cell) else ""
-        raise InputError(f"{where(row)} has {cell!r}, which is not a number{hint}")
-    if len(fits) > 1 and all(fit.all() for fit in fits.values()):
-        for row in np.flatnonzero(matches(cells, ","))[:1]:
-            raise InputError(
-                f"{where(row)} has {cells[row].as_py()!r}, whose comma may mark decimals or thousands; "
-                "pass decimal=',' or decimal='.'"
-            )
+    if not fits[mark].all():
+        cell = cells[row := int(fits[mark].argmin())].as_py()
+        if cell in MISSING:
+            fact = f"{where(row)} has {repr(cell) + ' and so ' if cell else ''}no weight"
+            raise InputError(fact, "give it one, or pass {weight:False}")
+        fact = f"{where(row)} has {cell!r}, which is not a number"
+        if is_number(cell):
+            raise InputError(f"{fact} with the decimal mark {mark!r}", "mend it, or pass {decimal}")
+        raise InputError(fact, "mend it, or pass {weight:False}")
+    if len(fits) > 1 and all(fit.all() for fit in fits.values()) and (commas := matches(cells, ",")).any():
+        row = int(commas.argmax())
+        raise InputError(
+            f"{where(row)} has {cells[row].as_py()!r}, whose comma may mark decimals or thousands",
+            "pass {decimal:','} or {decimal:'.'}",
+        )
     digits = pc.replace_substring_regex(cells, f"[{_GROUPING[mark]}]", "")
     return _floats(pc.replace_substring(digits, ",", "."))
 
@@ -108,7 +121,7 @@ def attribute(cells: Strings, kind: str | None = None, decimal: str | None = Non
     Values that do not fit their declared kind stay text. Whole numbers and flags may have gaps.
     """
     if kind == "text":
-        return pd.array(cells, "str")
+        return _text(cells)
     trimmed = pc.utf8_trim_whitespace(cells)
     known = pc.if_else(among(trimmed, MISSING), None, trimmed)
     present = known.drop_null()
@@ -121,7 +134,12 @@ def attribute(cells: Strings, kind: str | None = None, decimal: str | None = Non
                 return from_arrow(known.cast(pa.int64()))
             if kind or not matches(present, r"^(\+\d+$|-?0\d)").any():  # 007 and +4420 are not amounts
                 return numbers(known.fill_null("nan"), str, decimal)
-    return pd.array(pc.if_else(flags(pc.equal(cells, "")), None, cells), "str")
+    return _text(pc.if_else(flags(pc.equal(cells, "")), None, cells))
+
+
+def _text(cells: Strings) -> Any:
+    """Text as this version of pandas holds it."""
+    return cells.to_pandas().array
 
 
 def from_arrow(column: Any) -> Any:

@@ -1,20 +1,37 @@
-"""What some programs put in an edge list: a line of counts, networkx's dictionaries, Cytoscape's names."""
+"""What some programs put in an edge list: counts, a direction, networkx's dictionaries, Cytoscape's names."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from toolkit.core.cells import TOP_ROWS
+from toolkit.core.headings import SOURCE, find
 from toolkit.errors import InputError
+from toolkit.io.options import Parsed
 from toolkit.io.strings import Strings, among, matches
+from toolkit.io.tables.columns import Columns
 from toolkit.io.tables.rows import Rows
-from toolkit.io.tables.table import SAMPLE, Table
-from toolkit.io.values import numbers
+
+_DENIAL = r"\b(un|non|not?|bi)\W?directed|directed\W{0,4}(graph\W{1,3})?(false|no|0)\b"
+
+
+def says_directed(comments: Iterable[str]) -> bool:
+    """Whether comments have the word "directed", and nothing that denies it."""
+    text = "\n".join(comments).lower()
+    return bool(re.search(r"(?<![a-z-])directed(?![a-z]| by)", text)) and not re.search(_DENIAL, text)
+
+
+def with_stated_direction(graph: Parsed, comments: Iterable[str]) -> Parsed:
+    """Directed if comments say so, unless every row has its mirror, as in SNAP's co-authorships."""
+    if graph.directed is not None or graph.listing == "matrix" or not says_directed(comments):
+        return graph
+    sources, targets = (ends.astype(np.int64) for ends in graph.ends(len(graph.labels)))
+    mirrored = np.array_equal(np.sort(sources << 32 | targets), np.sort(targets << 32 | sources))
+    return graph if mirrored and (sources != targets).any() else replace(graph, directed=True)
 
 
 def without_counts(rows: Rows) -> Rows:
@@ -28,40 +45,43 @@ def without_counts(rows: Rows) -> Rows:
         return rows
     if not among(names, [first[0], str(int(first[0]) - 1)]).any():
         return rows
-    return rest.noting(f"Took {rows.shown(0)} for the counts of nodes and links.")
+    return rest.noting(f"Took {rows.quote(0)} for the counts of nodes and links.")
 
 
 def without_dictionaries(rows: Rows) -> tuple[Rows, Strings | None]:
     """Take off the `{'weight': 2}` that networkx ends each line with."""
-    if not all(row[2:] and row[2].startswith("{") and row[-1].endswith("}") for row in rows.head(SAMPLE)):
+    if not all(row[2:] and row[2].startswith("{") and row[-1].endswith("}") for row in rows.head(TOP_ROWS)):
         return rows, None
     text = rows.joined(2)
-    for row in np.flatnonzero(~matches(text, r"^\{.*\}$"))[:1]:
-        raise InputError(
-            f"{rows.shown(row)} does not have two names and then {{...}}; a name may hold a space"
-        )
+    if not (whole := matches(text, r"^\{.*\}$")).all():
+        row = rows.quote(int(whole.argmin()))
+        raise InputError(f"{row} does not have two names and then {{...}}; a name may hold a space")
     return replace(rows, widths=np.minimum(rows.widths, 2)), text
 
 
-def dictionary_columns(text: Strings, table: Table) -> dict[str, Callable[[], Any]]:
-    """A link attribute for each key in networkx's dictionaries."""
+def with_dictionaries(table: Columns, text: Strings) -> Columns:
+    """A column for each key in networkx's dictionaries, with 1 where a link leaves it out."""
+    keys = re.findall(r"'([\w -]+)':", "".join(text[: 10 * TOP_ROWS].to_pylist()))
+    keys += ["weight"] if "weight" not in keys and matches(text, "'weight':").any() else []
+    names = ["source", "target", *dict.fromkeys(keys)]
 
-    def weights(key: str) -> Any:
-        found = pc.extract_regex(text, rf"'{re.escape(key)}':\s*(?:np\.\w+\()?(?P<value>[^,\s)}}]*)")
-        return numbers(found.flatten()[0], table.place)
+    def column(at: int) -> Strings:
+        if at < 2:
+            return table.column(at)
+        pattern = rf"'\Q{names[at]}\E':\s*(?:np\.\w+\()?(?P<value>[^,\s)}}]*)"
+        return pc.extract_regex(text, pattern).flatten()[0].fill_null("1")
 
-    keys = re.findall(r"'([\w -]+)':", "".join(text[: 10 * SAMPLE].to_pylist()))
-    return {key: partial(weights, key) for key in keys}
+    return replace(table, names=names, column=column, headed=True)
 
 
-def with_cytoscape_ends(table: Table) -> Table:
+def with_cytoscape_ends(table: Columns) -> Columns:
     """Cytoscape's edge table has the ends only inside a name, `a (interacts with) b`."""
+    if "shared name" not in table.names or find(table.names, SOURCE) is not None:
+        return table
     names = table.text(table.names.index("shared name"))
-    ends = [
-        end.fill_null("") for end in pc.extract_regex(names, r"^(?P<a>.*) \([^()]*\) (?P<b>.*)$").flatten()
-    ]
+    ends = pc.extract_regex(names, r"^(?P<a>.*) \([^()]*\) (?P<b>.*)$").flatten()
     return replace(
         table,
         names=["source", "target", *table.names],
-        column=lambda at: ends[at] if at < 2 else table.column(at - 2),
+        column=lambda at: ends[at].fill_null("") if at < 2 else table.column(at - 2),
     )

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from toolkit._util.arrays import Flags
 from toolkit._util.wording import counted
-from toolkit.core.columns import is_number
+from toolkit.core.cells import TOP_ROWS, is_number
 from toolkit.errors import InputError
 from toolkit.io.files import utf8
 from toolkit.io.options import Options
@@ -18,9 +18,8 @@ from toolkit.io.tables.rows import Rows, cut
 
 # `# text` is always a comment, while `#text` may be a hashtag. Backticks are a code fence.
 _COMMENT = r"[ \t]*(?:[#%](?:[ \t#%!*=-]|$)|```)"
-_TOP = re.compile(rf"(?:{_COMMENT}.*\n?|[ \t]*\n)*".encode(), re.MULTILINE)
-_TUPLE = r"\s*\([^()]*,[^()]*\),?\s*"
-_SAMPLED_LINES = 200
+_TOP = re.compile(rf"(?:{_COMMENT}.*+\n?|[ \t]*+\n)*+".encode(), re.MULTILINE)
+_TUPLE = r"\s*\([^(),]*+,[^()]*+\),?\s*"
 _NUMBER = r"^[+-]?[0-9][0-9.]*$"
 
 
@@ -35,7 +34,7 @@ def delimited_rows(data: bytes, options: Options) -> Rows:
         sample = _sample(text)
     separator = options.separator or _separator(sample)
     if separator == " " and _is_aligned(sample):
-        text, separator = re.sub(rb"(?m)^ +|(?<=\S)( {2,})", lambda gap: b"\t" * bool(gap[1]), text), "\t"
+        text, separator = re.sub(rb"(?m)^ +|(?<=\S)( {2,})", lambda gap: b"\t" if gap[1] else b"", text), "\t"
     if separator == " " and b"#" in text and b'"' not in text:
         text = re.sub(rb"(?<=\S)[ \t]+#(?:[ \t].*)?(?=\n|$)", b"", text)  # a remark after the cells
     comments = tuple(filter(str.strip, top.decode().split("\n")))
@@ -44,7 +43,7 @@ def delimited_rows(data: bytes, options: Options) -> Rows:
     if len(rows) and any(mark in text for mark in (b"#", b"%", b"`")):
         rows = _without_comments(rows, text, first_line)
     if not len(rows):
-        raise InputError("the file is empty" + ", but for comments" * bool(rows.comments))
+        raise InputError("the file is empty, but for comments" if rows.comments else "the file is empty")
     return rows
 
 
@@ -54,11 +53,14 @@ def _from_tuple(line: re.Match[bytes]) -> bytes:
 
 def _sample(text: bytes) -> list[str]:
     """The first lines that are not comments, with each quoted cell as one letter."""
-    head = text[: text.find(b"\n", 1 << 16) + 1 or None].decode()
+    head = text[: 1 << 16].decode(errors="ignore")
+    head = head[: head.rfind("\n") + 1 or None] if len(text) > 1 << 16 else head
     head = re.sub(r'(?<![^\s,;|])"(?:[^"]|"")*"(?![^\s,;|])', "q", head)
     lines = [line for line in head.split("\n") if line.strip(" \t,;") and not re.match(_COMMENT, line)]
     lines = [line for line in lines if line[0] not in "#%"] or lines
-    return [re.sub(r"\{('.*)?\}\s*$", "q", line) for line in lines[:_SAMPLED_LINES]]  # networkx's attributes
+    return [  # networkx's attributes count as one letter too
+        re.sub(r"\{('.*|\}\s*$)", "q", line) if line.rstrip().endswith("}") else line for line in lines[:TOP_ROWS]
+    ]
 
 
 def _separator(sample: list[str]) -> str:
@@ -71,7 +73,7 @@ def _separator(sample: list[str]) -> str:
         marks.remove(",")
     everywhere = [mark for mark in marks if all(mark in line for line in lines)]
     if everywhere[:2] == [";", ","] and all(re.search(r",\S", line) for line in lines):
-        raise InputError("every line has both commas and semicolons; pass separator")
+        raise InputError("every line has both commas and semicolons", "pass {separator}")
     if everywhere[:1] == marks[:1]:
         return marks[0] if marks else " "
     return max(
@@ -128,11 +130,11 @@ def _without_comments(rows: Rows, text: bytes, first_line: int) -> Rows:
     if (marked & ~comments).any():
         comments |= marked & ~_are_hashtags(rows, marked & ~comments, ~marked & ~comments)
     on_top = int(comments.argmin()) if not comments.all() else len(rows)
-    kept = replace(rows.where(~comments), comments=(*rows.comments, *lines[:on_top].to_pylist()))
+    kept = rows.where(~comments).under(*lines[:on_top].to_pylist())
     if not comments.any():
         return kept
     return kept.noting(
-        f"Skipped {counted(int(comments.sum()), 'comment')}, from {rows.shown(int(comments.argmax()))}."
+        f"Skipped {counted(int(comments.sum()), 'comment')}, from {rows.quote(int(comments.argmax()))}."
     )
 
 
@@ -144,7 +146,7 @@ def _are_hashtags(rows: Rows, glued: Flags, plain: Flags) -> Flags:
     body = np.flatnonzero(plain)
     fitting: Flags = glued & np.isin(rows.widths, rows.widths[body]) & (rows.widths > 1)
     tagged = matches(second, "^[#%]")
-    sample = body[1:_SAMPLED_LINES] if len(body) > 1 else body
+    sample = body[1:TOP_ROWS] if len(body) > 1 else body
     if not tagged[body].any() and all(
         matches(cells.take(sample), _NUMBER).all() for cells in (first, second)
     ):

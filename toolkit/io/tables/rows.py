@@ -1,11 +1,10 @@
-"""Rows of text cells, of any widths, and the ways of cutting text into them."""
+"""Rows of text cells, of any widths, and the two ways of cutting text into them."""
 
 import csv
 import io
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -13,7 +12,7 @@ import pyarrow.compute as pc
 
 from toolkit._util.arrays import Flags, Ints, ranges
 from toolkit.errors import InputError
-from toolkit.io.strings import TEXT, Strings, raw, strings, take, text_lines
+from toolkit.io.strings import TEXT, Strings, flags, raw, strings, take, text_lines
 
 _WIDEST_SAMPLE = 256
 
@@ -28,7 +27,7 @@ class Rows:
     lines: Ints
     notes: tuple[str, ...] = ()
     comments: tuple[str, ...] = ()  # those above the first row
-    spaced: bool = False  # cut at blanks, which may have been part of a name
+    separator: str = ""
     quoted: bool = False  # the first two lines start with a quote
     unit: str = "line"
 
@@ -52,6 +51,11 @@ class Rows:
     def __len__(self) -> int:
         return len(self.starts)
 
+    @property
+    def spaced(self) -> bool:
+        """Whether the rows were cut at blanks, which may have been part of a name."""
+        return self.separator == " "
+
     def where(self, keep: Flags | Ints | slice) -> "Rows":
         return replace(self, starts=self.starts[keep], widths=self.widths[keep], lines=self.lines[keep])
 
@@ -60,6 +64,9 @@ class Rows:
 
     def noting(self, *notes: str) -> "Rows":
         return replace(self, notes=(*self.notes, *notes))
+
+    def under(self, *comments: str) -> "Rows":
+        return replace(self, comments=(*self.comments, *comments))
 
     def row(self, at: int) -> list[str]:
         cells: list[str] = self.cells.slice(self.starts[at], self.widths[at]).to_pylist()
@@ -74,10 +81,11 @@ class Rows:
 
     def without_margin(self) -> "Rows":
         """Without the columns at the left that are empty in every row."""
-        rows = self
-        while len(rows) and not rows.where(slice(1)).first_lengths().any() and not rows.first_lengths().any():
-            rows = replace(rows, starts=rows.starts + 1, widths=rows.widths - 1)
-        return rows
+        if not len(self) or self.where(slice(1)).first_lengths().any():
+            return self
+        bounds = raw(self.cells)[1]
+        margin = (np.searchsorted(bounds, bounds[self.starts], "right") - 1 - self.starts).min()
+        return replace(self, starts=self.starts + margin, widths=self.widths - margin)
 
     def first_lengths(self) -> Ints:
         """The number of bytes in each row's first cell."""
@@ -105,61 +113,43 @@ class Rows:
         return f"{self.unit} {self.lines[at]}"
 
     def shown(self, at: int) -> str:
+        return self.quote(at)
+
+    def quote(self, at: int) -> str:
         """A row's place and its first cells, for a message."""
         text = ", ".join(self.row(at)[:5])
-        return f"{self.place(at)} ({text[:60] + '…' * (len(text) > 60)!r})"
+        return f"{self.place(at)} ({text[:60] + '…' if len(text) > 60 else text!r})"
 
 
 def cut(text: bytes, separator: str, first_line: int = 1) -> Rows:
-    """Cut text at a separator, with CSV's quotes, and trim the cells. A space means any run of blanks."""
-    if separator == " ":
-        return words(text, first_line)
-    if b'"' in text:
-        return _regular_csv(text, separator, first_line) or _any_csv(text, separator, first_line)
-    lists = pc.split_pattern(text_lines(text), separator)
-    return _from_arrow(pc.utf8_trim_whitespace(lists.values), lists, first_line)
+    """Cut text at a separator, and trim the cells. A space means any run of blanks.
+
+    Arrow splits the lines. Python's `csv` takes over if quotes do more than wrap whole cells.
+    """
+    lines = text_lines(text)
+    if separator != " ":
+        lists = pc.split_pattern(lines, separator)
+    elif b'"' in text:
+        word = r'"([^"]*)"(?:\s+|$)|(\S+)\s*'
+        lists = pc.split_pattern(pc.replace_substring_regex(pc.ascii_trim_whitespace(lines), word, "\\1\\2\n"), "\n")
+    else:
+        lists = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(lines))
+    cells = lists.values if separator == " " else pc.utf8_trim_whitespace(lists.values)
+    if separator != " " and b'"' in text:
+        quotes, wrapped = pc.count_substring(cells, '"').to_numpy(), flags(pc.starts_with(cells, '"'))
+        if (wrapped & ((quotes != 2) | ~flags(pc.ends_with(cells, '"')))).any():
+            return replace(_quoted_csv(text, separator, first_line), separator=separator)
+        cells = pc.if_else(wrapped, pc.utf8_trim_whitespace(pc.ascii_trim(cells, '"')), cells)
+    rows = Rows.of(cells, lists.offsets.to_numpy(), np.arange(first_line, first_line + len(lists)))
+    return replace(rows, separator=separator)
 
 
 def words(text: bytes, first_line: int = 1) -> Rows:
     """Cut text at blanks. A word in double quotes may hold blanks."""
-    lines = pc.ascii_trim_whitespace(text_lines(text))
-    if b'"' in text:
-        marked = pc.replace_substring_regex(lines, r'"([^"]*)"(?:\s+|$)|(\S+)\s*', "\\1\\2\n")
-        lists = pc.split_pattern(marked, "\n")
-    else:
-        lists = pc.ascii_split_whitespace(lines)
-    return replace(_from_arrow(lists.values, lists, first_line), spaced=True)
+    return cut(text, " ", first_line)
 
 
-def _from_arrow(cells: Strings, lists: Any, first_line: int) -> Rows:
-    return Rows.of(cells, lists.offsets.to_numpy(), np.arange(first_line, first_line + len(lists)))
-
-
-def _regular_csv(text: bytes, separator: str, first_line: int) -> Rows | None:
-    """Arrow's reading, if every line is a row of the same width and no blank comes before a quote."""
-    from pyarrow import csv as arrow_csv
-
-    if f'{separator} "'.encode() in text or b'  "' in text or b'\n "' in text or text.startswith(b" "):
-        return None
-    names = [str(at) for at in range(text.partition(b"\n")[0].count(separator.encode()) + 1)]
-    try:
-        table = arrow_csv.read_csv(
-            pa.BufferReader(text),
-            arrow_csv.ReadOptions(column_names=names),
-            arrow_csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
-            arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, TEXT)),
-        )
-    except pa.ArrowInvalid:
-        return None
-    height, width = table.shape
-    if height != text.count(b"\n") + (not text.endswith(b"\n")):
-        return None
-    cells = pa.concat_arrays([chunk for column in table.columns for chunk in column.chunks])
-    cells = pc.utf8_trim_whitespace(cells.take(np.arange(height * width).reshape(width, height).T.ravel()))
-    return Rows.of(cells, np.arange(height + 1) * width, np.arange(first_line, first_line + height))
-
-
-def _any_csv(text: bytes, separator: str, first_line: int) -> Rows:
+def _quoted_csv(text: bytes, separator: str, first_line: int) -> Rows:
     lines = io.StringIO(text.decode() + "\n\n").readlines()  # an open quote on the last line runs on too
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     rows, numbers, start = [], [], 0

@@ -1,0 +1,50 @@
+"""KONECT's edge lists, whose first line gives the direction, the modes and the meaning of the third column."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from toolkit._util.wording import counted
+from toolkit.core.modes import split_modes
+from toolkit.errors import InputError
+from toolkit.io.options import Options, Parsed
+from toolkit.io.strings import joined
+from toolkit.io.tables.columns import Columns
+from toolkit.io.values import numbers
+
+COLUMNS = ("source", "target", "weight", "time")
+
+
+def kind(comments: Sequence[str]) -> list[str]:
+    """The words of the first line, such as `sym` and `unweighted`, if it is KONECT's."""
+    first = "".join(comments[:1])
+    return first[1:].split() if re.match(r"%\s*(sym|asym|bip)(\s|$)", first) else []
+
+
+def as_declared(
+    kind: list[str], table: Columns, options: Options, read: Callable[[Columns, Options], Parsed]
+) -> Parsed:
+    """The graph that `read` finds in a table, as the first line describes it."""
+    if kind[0] == "bip" and len(table.names) > 1:  # each mode is numbered from 1
+        column = table.column
+        table = replace(table, column=lambda at: joined("LR"[at], column(at)) if at < 2 else column(at))
+        graph = split_modes(read(table, replace(options, two_mode=None)))
+    else:
+        graph = replace(read(table, options), directed=kind[0] == "asym")
+    return _at_the_end(graph, table) if "dynamic" in kind and len(table.names) > 2 else graph
+
+
+def _at_the_end(graph: Parsed, events: Columns) -> Parsed:
+    """The links that are left when each row has added one (+1) or removed one (-1), in the order of time."""
+    if graph.times is not None or len(np.asarray(graph.sources)) != events.size:
+        raise InputError("the rows add and remove links, so they give only the graph at the end")
+    ends = np.stack(graph.ends(len(graph.labels)))
+    times = numbers(events.column(3), events.place) if len(events.names) > 3 else np.zeros(events.size)
+    pairs = pd.DataFrame((np.sort(ends, axis=0) if graph.directed is False else ends).T)
+    last = pairs.take(np.argsort(times, kind="stable")).drop_duplicates(keep="last").index.to_numpy()
+    left = np.sort(last[numbers(events.column(2), events.place)[last] > 0])
+    graph = replace(graph, sources=ends[0, left], targets=ends[1, left], edge_data={}, listing="links")
+    return graph.noting(f"Left out {counted(len(last) - len(left), 'link')} that a later row removes.")
