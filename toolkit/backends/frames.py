@@ -1,4 +1,4 @@
-"""pandas, in and out: a table with a row per link, or an adjacency matrix with labelled rows and columns."""
+"""pandas, in and out: a table with a row per link, or a matrix with labelled rows and columns."""
 
 from typing import Any
 
@@ -9,29 +9,90 @@ from pandas.api.types import is_numeric_dtype
 from toolkit._util.arrays import Ints
 from toolkit._util.wording import some
 from toolkit.backends import matrices
-from toolkit.convert.graphs import as_graph
-from toolkit.core import columns as meaning
+from toolkit.convert.graphs import ensure_graph
+from toolkit.core.cells import sample_of
+from toolkit.core.columns import Column, directed_rows, holds_entries, link_columns, with_directions
+from toolkit.core.headings import WEIGHT, end_columns, is_called, is_unnamed
 from toolkit.core.labels import factorize, in_id_order, label_index, repeats
+from toolkit.core.modes import split_modes
 from toolkit.core.source import Source
 from toolkit.errors import InputError, InputTypeError
 from toolkit.protocol import GraphLike
 
 _NAME_THE_ENDS = "name the columns of a link's ends source and target"
-_SAMPLED_ROWS = 200
 
 
 def load(table: pd.DataFrame) -> Source:
+    _check_columns(table)
+    if (order := _matrix_order(table)) is not None:
+        return matrices.load(_entries(table.iloc[:, order]), table.index)
+    if end_columns(table.columns) is None and end_columns(table.index.names) is None:
+        if _starts_with_row_labels(table):
+            return load(_by_first_column(table))
+        _check_lists_links(table)
+    return load_links(table)
+
+
+def load_two_mode(table: pd.DataFrame) -> Source:
+    """A table of links from one kind of node to another, or an incidence matrix."""
+    _check_columns(table)
+    numeric = list(map(is_numeric_dtype, table.dtypes))
+    labelled = table.index.dtype.kind not in "iu" or table.index.name is not None
+    if end_columns(table.columns) is not None or table.index.nlevels > 1:
+        return load_links(table, two_mode=True)
+    if not (labelled and all(numeric)):
+        if not _holds_entries(table, two_mode=True):
+            return load_links(table, two_mode=True)
+        if not numeric[0] or (table.iloc[:, 0].is_unique and len(table) > 2 and _is_headed(table)):
+            table = _by_first_column(table)
+    return matrices.load_two_mode(_entries(table), table.index, table.columns)
+
+
+def load_links(
+    table: pd.DataFrame, source: Column = None, target: Column = None, two_mode: bool = False, time: Column = None
+) -> Source:
+    """The graph that has a link for each row. `link_columns` explains the options."""
+    _check_columns(table)
+    if end_columns(table.columns) is None and table.index.nlevels > 1:  # as groupby leaves them
+        table = table.reset_index()
+    headed = _is_headed(table)
+    parts = link_columns(
+        list(table.columns), sample_of(table), source, target, headed=headed, two_mode=two_mode, time=time, advice=_NAME_THE_ENDS
+    )
+    tails, heads = table.iloc[:, parts.source], table.iloc[:, parts.target]
+    labels, sources, targets = _numbered(tails, heads)
+    notes = parts.notes
+    if is_numeric_dtype(tails) != is_numeric_dtype(heads) and not two_mode and labels.dtype == object:
+        notes += ('Only one end is a column of numbers: 1 and "1" are different nodes.',)
+    edge_data = {name: table.iloc[:, at].to_numpy for name, at in parts.attributes.items()}
+    graph = Source(
+        labels, sources, targets, None, edge_data, parts.own_weight, "table", notes=notes, declared_weight=parts.declared_weight
+    )
+    if two_mode:
+        return split_modes(graph, (tails.name, heads.name)) if headed else split_modes(graph)
+    if parts.type is None:
+        return graph
+    codes, kinds = table.iloc[:, parts.type].astype("string").fillna("").factorize()
+    arcs = directed_rows(codes, kinds, lambda row: f"row {table.index[row]}")
+    return graph if arcs is None else with_directions(graph, arcs)
+
+
+def _check_columns(table: pd.DataFrame) -> None:
     if not table.columns.is_unique:
         raise InputError(f"the table has these columns more than once: {some(repeats(table.columns))}")
-    if (order := _matrix_order(table)) is not None:
-        return _from_matrix(table.iloc[:, order])
-    if meaning.end_columns(table.columns) is None:
-        if meaning.end_columns(table.index.names):  # as groupby leaves them
-            return _from_links(table.reset_index())
-        if _starts_with_row_labels(table):
-            return load(table.iloc[:, 1:].set_axis(table.iloc[:, 0].rename(None)))
-        _check_lists_links(table)
-    return _from_links(table)
+
+
+def _is_headed(table: pd.DataFrame) -> bool:
+    return table.columns.dtype.kind not in "iu"
+
+
+def _holds_entries(table: pd.DataFrame, two_mode: bool) -> bool:
+    return holds_entries(list(map(str, table.columns)), sample_of(table), _is_headed(table), two_mode)
+
+
+def _by_first_column(table: pd.DataFrame) -> pd.DataFrame:
+    labels = table.iloc[:, 0]
+    return table.iloc[:, 1:].set_axis(labels.rename(None) if is_unnamed(str(labels.name)) else labels)
 
 
 def _starts_with_row_labels(table: pd.DataFrame) -> bool:
@@ -39,27 +100,6 @@ def _starts_with_row_labels(table: pd.DataFrame) -> bool:
     if table.shape[1] != len(table) + 1 or not len(table) or not all(map(is_numeric_dtype, table.dtypes[1:])):
         return False
     return set(map(str, table.iloc[:, 0])) == set(table.columns[1:])
-
-
-def _from_links(table: pd.DataFrame) -> Source:
-    def sample(at: int) -> list[str]:
-        return list(map(str, table.iloc[:_SAMPLED_ROWS, at].tolist()))
-
-    names, headed = list(map(str, table.columns)), table.columns.dtype.kind not in "iu"
-    ends, notes = meaning.link_ends(names, sample, headed, _NAME_THE_ENDS)
-    tails, heads = (table.iloc[:, at] for at in ends)
-    labels, sources, targets = _numbered(tails, heads)
-    if is_numeric_dtype(tails) != is_numeric_dtype(heads) and labels.dtype == object:
-        notes.append('Only one end is a column of numbers: 1 and "1" are different nodes.')
-    arcs = None
-    if (kind := meaning.type_column(names)) is not None:
-        codes, kinds = table.iloc[:, kind].astype("str").fillna("").factorize()
-        arcs = meaning.directed_rows(codes, kinds, lambda row: f"row {table.index[row]}")
-    others = meaning.link_attributes(names, ends, headed, arcs is not None)
-    edge_data = {name: table.iloc[:, at].to_numpy for name, at in others.items()}
-    weight = meaning.weight_column(others, sample)
-    source = Source(labels, sources, targets, None, edge_data, weight, "table", notes=tuple(notes))
-    return source if arcs is None else meaning.with_directions(source, arcs)
 
 
 def _matrix_order(table: pd.DataFrame) -> Ints | None:
@@ -84,26 +124,23 @@ def _matrix_order(table: pd.DataFrame) -> Ints | None:
     return order
 
 
-def _from_matrix(table: pd.DataFrame) -> Source:
+def _entries(table: pd.DataFrame) -> Any:
     if table.isna().to_numpy().any():
         raise InputError("the matrix has empty cells; pass table.fillna(0) if they mean no link")
-    return matrices.load(table.to_numpy(), table.index)
+    return table.to_numpy()
 
 
 def _check_lists_links(table: pd.DataFrame) -> None:
     """Refuse a table whose ends have no telling names, if it looks like a matrix or like measurements."""
     numeric = all(map(is_numeric_dtype, table.dtypes))
-    square = (
-        numeric
-        and len(table) == table.shape[1] > 2
-        and meaning.find([str(table.columns[-1])], meaning.WEIGHT) is None
-    )
+    square = numeric and len(table) == table.shape[1] > 2 and not is_called(str(table.columns[-1]), WEIGHT)
     floats = (column for _, column in table.iloc[:, :2].items() if column.dtype.kind == "f")
     fractions = table.shape[1] > 2 and any((column % 1).any() for column in floats)
-    if table.index.dtype.kind not in "iu" or square or fractions:
+    if table.index.dtype.kind not in "iu" or square or fractions or _holds_entries(table, two_mode=False):
         raise InputError(
-            f"cannot tell which of the columns ({some(table.columns, most=8)}) hold the links; "
-            f"{_NAME_THE_ENDS}, or give a matrix the same labels for its rows and columns"
+            f"cannot tell which of the columns ({some(table.columns, most=8)}) hold the links",
+            _NAME_THE_ENDS + ", give a matrix the same labels for its rows and columns, "
+            "or pass {two_mode:True} if those are two kinds of node",
         )
 
 
@@ -148,7 +185,7 @@ def to_frame(g: GraphLike) -> pd.DataFrame:
         0      a      b
         1      a      c
     """
-    g = as_graph(g)
+    g = ensure_graph(g)
     if g.nodes.hasnans:
         raise InputError("a table takes None for a gap; give that node another label")
     sources, targets, weights = g.edge_arrays()

@@ -4,7 +4,7 @@ import functools
 import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeAlias, TypeVar
+from typing import Literal, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -34,7 +34,7 @@ class LinkColumns:
     target: int
     type: int | None
     attributes: dict[str, int]
-    declared_weight: str | None
+    declared_weight: str | Literal[False]
     own_weight: str | None
     notes: tuple[str, ...]
 
@@ -79,7 +79,7 @@ def link_columns(
         if not unwanted and at not in ends and (headed or at > min(ends)):
             attributes.setdefault(names[at], at)
     declared = find(list(attributes), headings.DECLARED_WEIGHT)
-    declared_weight = None if declared is None else list(attributes)[declared]
+    declared_weight: str | Literal[False] = False if declared is None else list(attributes)[declared]
     own_weight = _own_weight(attributes if headed else dict(list(attributes.items())[:1]), sample)
     return LinkColumns(*ends, kind, attributes, declared_weight, own_weight, notes)
 

@@ -50,11 +50,12 @@ def detect(name: Path, data: bytes) -> str:
     opening = data[:4096].removeprefix(b"\xef\xbb\xbf").replace(b"\r", b"\n")
     if found := next((format for format, pattern in _OPENINGS.items() if re.match(pattern, opening)), None):
         return found
-    if (known := _ALIASES.get(suffix, suffix)) in FORMATS and known not in ("csv", "matrix"):
+    if (known := _ALIASES.get(suffix, suffix)) in FORMATS and known not in ("csv", "matrix", "mtx"):
         return known
     if suffix in _FOREIGN_SUFFIXES.split() or _FOREIGN_OPENING.match(opening):
         raise InputError(
-            "this is not in a format that can be read; convert it to GraphML or an edge list, "
-            f"or pass format if it is one of {', '.join(FORMATS)}"
+            "this is not in a format that can be read",
+            "convert it to GraphML or an edge list, or pass {format} if it is one of {}",
+            ", ".join(FORMATS),
         )
     return "csv"

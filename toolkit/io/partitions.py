@@ -1,27 +1,28 @@
-"""`read_partition`: a file to a partition of a graph."""
+"""`read_partition` and `read_cover`: a file to the communities of a graph."""
 
 from dataclasses import replace
-from typing import Any
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from toolkit._util.arrays import Ints
 from toolkit._util.checks import check_flag
 from toolkit._util.wording import some
-from toolkit.convert.graphs import as_graph
+from toolkit.convert.covers import as_cover
+from toolkit.convert.graphs import ensure_graph
 from toolkit.convert.partitions import as_partition
-from toolkit.core.columns import find
+from toolkit.core.cover import Cover
 from toolkit.core.graph import Graph
+from toolkit.core.headings import COMMUNITY, find
 from toolkit.core.partition import Partition
 from toolkit.errors import InputError
 from toolkit.io.files import PathLike, as_path, naming
 from toolkit.io.formats import pajek
-from toolkit.io.options import Options, pick
-from toolkit.io.reading import GRAPH_READERS, load, load_keyed
-from toolkit.io.tables import memberships, vocabulary
-from toolkit.io.tables.node_column import Directory
-from toolkit.io.tables.table import Table
+from toolkit.io.options import Options
+from toolkit.io.reading import GRAPH_READERS, load, rows_by_node
+from toolkit.io.tables.columns import Columns
+from toolkit.io.tables.memberships import MembershipReader
+from toolkit.io.tables.node_lookup import NodeLookup
 from toolkit.io.values import as_text
 from toolkit.protocol import GraphLike
 
@@ -52,7 +53,7 @@ def read_partition(
         separator: One character, "tab", or "space" for any run of blanks.
         encoding: The text's encoding, if it is not UTF-8.
         sheet: A workbook's sheet, by name or by position from 0.
-        partial: Allow nodes without a community, as a known truth may have. The result leaves them out.
+        partial: Keep only the nodes that are in the graph and have a community, as a known truth needs.
 
     Raises:
         InputError: A node is missing, unknown to the graph or in two communities, or the file is ambiguous.
@@ -66,50 +67,76 @@ def read_partition(
         {'a': 'blue', 'b': 'blue', 'c': 'red'}
     """
     check_flag("partial", partial)
-    g, path = as_graph(g), as_path(path)
+    g, path = ensure_graph(g), as_path(path)
     options = Options(header=header, separator=separator, encoding=encoding, sheet=sheet)
-    data, format = load(path)
+    members = _members(path, g, MembershipReader(NodeLookup(g.nodes, g.ids), options, node, community, partial))
     with naming(path):
-        nodes, communities = _members(data, format, g, options, node, community)
-        partition = as_partition(pd.Series(communities, g.nodes.take(nodes)), g, partial=partial)
+        partition = as_partition(members, g, partial=partial)
     return replace(partition, provenance={"method": "given", "file": path.name})
 
 
-def _members(
-    data: bytes, format: str, g: Graph, options: Options, node: str | int | None, community: str | int | None
-) -> tuple[Ints, Any]:
-    """Nodes, as positions in the graph, and their communities."""
-    directory = Directory(g.nodes, g.ids)
-    if format == "pajek" and (numbered := pajek.read_clu(data, options.encoding)) is not None:
-        from_one = g.ids.dtype.kind == "i" and np.array_equal(np.sort(g.ids), np.arange(1, g.n_nodes + 1))
-        return memberships.in_order(
-            numbered, np.argsort(g.ids.to_numpy()) if from_one else np.arange(g.n_nodes)
-        )
-    if format in GRAPH_READERS and (format != "pajek" or b"*vertices" in data.lower()):
-        return _from_graph_file(data, format, directory, options, community)
-    content = load_keyed(data, format, options)
-    if isinstance(content, Table):
-        return memberships.from_table(content, directory, node, community)
-    return memberships.from_rows(content, directory, options, node, community)
+def read_cover(
+    path: PathLike,
+    g: GraphLike,
+    *,
+    node: str | int | None = None,
+    community: str | int | None = None,
+    header: bool | None = None,
+    separator: str | None = None,
+    encoding: str | None = None,
+    sheet: str | int | None = None,
+    partial: bool = False,
+) -> Cover:
+    """Read groups that may overlap from a file. The options are those of `read_partition`.
+
+    Args:
+        path: A table with a row for each node and group; a line of nodes per group, as in SNAP's .cmty
+            and .circles files; a line per node, with its groups; or what `write` made of a cover.
+        g: The graph. Some of its nodes may be in no group.
+        partial: Leave out members that are not in the graph, which are otherwise an error.
+
+    Examples:
+        >>> import pathlib, tempfile
+        >>> path = pathlib.Path(tempfile.mkdtemp(), "clubs.csv")
+        >>> _ = path.write_text("name,club\\na,chess\\nb,chess\\nb,choir\\n")
+        >>> read_cover(path, {"a": ["b"], "b": ["c"]}).to_series().to_dict()
+        {'a': ('chess',), 'b': ('chess', 'choir')}
+    """
+    check_flag("partial", partial)
+    g, path = ensure_graph(g), as_path(path)
+    options = Options(header=header, separator=separator, encoding=encoding, sheet=sheet)
+    reader = MembershipReader(NodeLookup(g.nodes, g.ids), options, node, community, partial, overlapping=True)
+    members = _members(path, g, reader)
+    with naming(path):
+        cover = as_cover(pd.DataFrame({"node": members.index, "community": members.array}), g, partial=partial)
+    return replace(cover, provenance={"method": "given", "file": path.name})
 
 
-def _from_graph_file(
-    data: bytes, format: str, directory: Directory, options: Options, community: str | int | None
-) -> tuple[Ints, Any]:
-    graph = GRAPH_READERS[format](data, options)
-    names = list(graph.node_data)
-    likely = pajek.partition_names(data, options.encoding) if format == "pajek" else []
-    likely = [name for name in likely if name in names] or names
-    at = find(names, vocabulary.COMMUNITY)
-    if not names:
+def _members(path: Path, g: Graph, reader: MembershipReader) -> pd.Series:
+    """The communities in a file of any format, by node label."""
+    data, format = load(path)
+    with naming(path):
+        if format == "pajek" and (numbered := pajek.read_clu(data, reader.options.encoding)) is not None:
+            from_one = g.ids.dtype.kind == "i" and np.array_equal(np.sort(g.ids), np.arange(1, g.n_nodes + 1))
+            return reader.in_order(numbered, np.argsort(g.ids.to_numpy()) if from_one else None)
+        if format in GRAPH_READERS and (format != "pajek" or b"*vertices" in data.lower()):
+            return _from_graph_file(data, format, reader)
+        content = rows_by_node(data, format, reader.options)
+        if isinstance(content, Columns):
+            return reader.from_table(content)
+        return reader.cover(content, "cmty" in path.name) if reader.overlapping else reader.partition(content)
+
+
+def _from_graph_file(data: bytes, format: str, reader: MembershipReader) -> pd.Series:
+    graph = GRAPH_READERS[format](data, reader.options)
+    if not (names := list(graph.node_data)):
         raise InputError("the nodes in this file have no attributes, so it holds no partition")
-    if community is not None:
-        at = pick("community", community, names, "node attribute")
-    elif at is None and len(likely) > 1:
-        raise InputError(
-            f"cannot tell which attribute is the partition; pass one of {some(likely)} as community"
-        )
-    nodes = directory.find(as_text(graph.labels))
-    if (nodes < 0).any():
-        raise InputError(f"it names nodes that are not in the graph: {some(graph.labels[nodes < 0])}")
-    return nodes, graph.node_data[likely[0] if at is None else names[at]]
+    likely = pajek.partition_names(data, reader.options.encoding) if format == "pajek" else []
+    likely = [name for name in likely if name in names] or names
+    at = reader.chosen(names, "node attribute")
+    at = find(names, COMMUNITY) if at is None else at
+    if at is None and len(likely) > 1:
+        raise InputError("cannot tell which attribute is the partition", "pass one of {} as {community}", some(likely))
+    name, cells = likely[0] if at is None else names[at], as_text(graph.labels)
+    labels = reader.lookup.labels_of(cells, reader.lookup.find(cells))
+    return reader.one_per_row(pd.Series(pd.Series(graph.node_data[name]).array, labels), name)

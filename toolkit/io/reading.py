@@ -4,20 +4,29 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any, TypeAlias
 
+import pandas as pd
+
+from toolkit.backends import frames
+from toolkit.core import node_join
 from toolkit.core.building import build_graph, check_options
+from toolkit.core.columns import Column, pick
 from toolkit.core.graph import Graph
-from toolkit.core.source import Weight
+from toolkit.core.source import Source
+from toolkit.core.weights import Weight
 from toolkit.errors import InputError
 from toolkit.io.detection import canonical, detect, is_workbook
 from toolkit.io.files import PathLike, as_path, inner_name, naming, read_bytes
-from toolkit.io.formats import adjacency, edge_list, gexf, gml, graphml, matrix_market, pajek, parquet, ucinet
+from toolkit.io.formats import adjacency, dialects, edge_list, gexf, gml, graphml, konect, matrix_market, pajek, parquet, ucinet
 from toolkit.io.options import Options, Parsed
+from toolkit.io.tables.columns import Columns
 from toolkit.io.tables.delimited import delimited_rows
-from toolkit.io.tables.node_table import beside, with_node_table
+from toolkit.io.tables.node_table import beside, with_node_table, with_table_beside
 from toolkit.io.tables.rows import Rows
-from toolkit.io.tables.sheets import Workbook
-from toolkit.io.tables.table import Table
+from toolkit.io.tables.sheets import LINK_SHEETS, NODE_SHEETS, Workbook
+
+NodeTable: TypeAlias = PathLike | pd.DataFrame | bool | None
 
 GRAPH_READERS: dict[str, Callable[[bytes, Options], Parsed]] = {
     "gml": gml.read,
@@ -29,7 +38,7 @@ GRAPH_READERS: dict[str, Callable[[bytes, Options], Parsed]] = {
 }
 """The formats that are not tables."""
 
-_NODE_SHEETS = ("nodes", "vertices")
+_WRITTEN_HEADER = re.compile(rb'(% asym\n)?"?Source"?([,\t])Target\2Type(\2Weight)?\r?\n')
 
 
 def read(
@@ -46,7 +55,9 @@ def read(
     decimal: str | None = None,
     encoding: str | None = None,
     sheet: str | int | None = None,
-    nodes: PathLike | bool | None = None,
+    nodes: NodeTable = None,
+    two_mode: bool | None = None,
+    missing: str | None = None,
 ) -> Graph:
     """Read a graph from a file, plain or compressed. Its `notes` say what was guessed or skipped.
 
@@ -57,8 +68,8 @@ def read(
         path: An edge list or adjacency matrix (text, Excel or Parquet), or a GML, GraphML, GEXF, Pajek,
             UCINET DL or Matrix Market file.
         directed: By default the file's own direction, or undirected if it has none.
-        weight: A column's or link attribute's name, or True for the file's own weights. By default
-            weights are not used.
+        weight: By default the weights that the file declares, such as a column called weight. A name
+            takes that column or link attribute, True also takes a table's only likely column, and False none.
         parallel: Unweighted repeats are one link ("merge"), or one link weighted by their number ("count").
         format: One of csv, edgelist, matrix, adjlist, sif, ncol, excel, parquet, gml, graphml, gexf,
             pajek, dl and mtx. By default the file's content and name tell.
@@ -69,8 +80,11 @@ def read(
         decimal: The decimal mark, "." or ",". Only numbers such as `1,234` need it.
         encoding: The text's encoding, if it is not UTF-8.
         sheet: A workbook's sheet, or one of a file's several networks, by name or by position from 0.
-        nodes: A table with a row per node, which gives attributes and isolates. By default the one that
+        nodes: A file or DataFrame with a row per node, for attributes and isolates. By default the one that
             `write` left beside the file, or a workbook's sheet called Nodes. False for none.
+        two_mode: True reads the sources, or a matrix's rows, as one kind of node and the rest as another.
+        missing: A row with no source or no target is an error, unless this is "skip". `NA` among
+            numbers is such a gap, unless this is "name".
 
     Raises:
         InputError: The file is broken or ambiguous. The message names the line and the way out.
@@ -83,21 +97,42 @@ def read(
         >>> read(path, weight="Hours")
         Graph: 3 nodes, 2 links, undirected, weighted
     """
-    check_options(directed, weight, parallel)
-    options = Options(directed, source, target, header, separator, decimal, encoding, sheet)
-    path = as_path(path)
+    check_options(directed, weight, parallel, two_mode)
+    options = Options(directed, source, target, header, separator, decimal, encoding, sheet, two_mode, missing)
+    parsed = read_source(as_path(path), options, format, nodes)
+    with naming(path):
+        return build_graph(parsed, directed, weight, parallel, two_mode=two_mode)
+
+
+def read_source(path: Path, options: Options, format: str | None = None, nodes: NodeTable = None) -> Parsed:
+    """A file's nodes and rows, before direction, weights and repeats are settled."""
     data, format = load(path, format)
+    finds_nodes = nodes is None or nodes is True
+    has_table_beside = format in ("csv", "edgelist", "parquet") and beside(path).is_file()
+    if has_table_beside and _WRITTEN_HEADER.match(data):
+        options = replace(options, verbatim=True)
     with naming(path):
-        parsed = _parse(data, format, options, own_nodes=nodes is None or nodes is True)
+        graph = _parse(data, format, options, finds_nodes)
     del data
-    if nodes is None or nodes is True:
-        if format in ("csv", "edgelist", "parquet") and (own := beside(path)).is_file():
-            parsed = _with_nodes(parsed, own, options, own=True)
-    elif nodes is not False:
-        parsed = _with_nodes(parsed, as_path(nodes), options)
-    with naming(path):
-        graph = build_graph(parsed, directed, weight, parallel)
-    return graph if parsed.ids is None else replace(graph, ids=parsed.ids.rename(graph.nodes.name))
+    if isinstance(nodes, pd.DataFrame | pd.Series):
+        return node_join.with_node_table(graph, nodes)
+    if nodes is False or (finds_nodes and not has_table_beside):
+        return graph
+    return _with_node_file(graph, beside(path) if finds_nodes else as_path(nodes), options, asked=nodes is not None)
+
+
+def timed_links(
+    table: PathLike | pd.DataFrame, time: Column, *, format: str | None = None, nodes: NodeTable = None, **keywords: Any
+) -> tuple[Source, pd.Series]:
+    """A link for each row of a table, and each row's time, by line. The keywords are those of `read`."""
+    options = Options(time=time, **keywords)
+    if not isinstance(table, pd.DataFrame):
+        parsed = read_source(as_path(table), options, format, nodes)
+        assert parsed.times is not None
+        return parsed, parsed.times
+    source = frames.load_links(table, options.source, options.target, bool(options.two_mode), time)
+    times = table.iloc[:, pick("time", time, list(map(str, table.columns)))]
+    return source if nodes is None else node_join.with_node_table(source, nodes), times
 
 
 def load(path: Path, format: str | None = None) -> tuple[bytes, str]:
@@ -110,37 +145,37 @@ def load(path: Path, format: str | None = None) -> tuple[bytes, str]:
         return data, format or detect(inner_name(path), data)
 
 
-def load_keyed(data: bytes, format: str, options: Options) -> Rows | Table:
+def rows_by_node(data: bytes, format: str, options: Options) -> Rows | Columns:
     """What a file with a row per node holds, in any tabular format."""
     if format == "parquet":
         return parquet.table(data)
     if format == "excel":
         book = Workbook(data)
-        return book.rows(book.called(*_NODE_SHEETS) if options.sheet is None else options.sheet)
+        return book.rows(book.called(*NODE_SHEETS) if options.sheet is None else options.sheet)
     return delimited_rows(data, options)
 
 
-def _parse(data: bytes, format: str, options: Options, own_nodes: bool) -> Parsed:
-    if format in GRAPH_READERS:
-        for name in ("source", "target", "header", "separator"):
+def _parse(data: bytes, format: str, options: Options, finds_nodes: bool) -> Parsed:
+    if format in GRAPH_READERS or format in ("matrix", "adjlist", "sif"):
+        for name in ("source", "target", "time", "missing", *(("header", "separator") if format in GRAPH_READERS else ())):
             if getattr(options, name) is not None:
-                raise InputError(f"{name} is for tables, but this file's format is {format}; leave it out")
+                raise InputError(f"{name} is for tables of links, but this file's format is {format}; leave it out")
+    if format in GRAPH_READERS:
         return GRAPH_READERS[format](data, options)
     if format == "parquet":
         return parquet.read(data, options)
     if format == "excel" or is_workbook(data):
-        return _from_workbook(Workbook(data), format, options, own_nodes)
-    if format == "ncol":
-        options = replace(options, header=False, separator=" ", source=0, target=1)
-    return _from_rows(delimited_rows(data, options), format, options)
+        return _from_workbook(Workbook(data), format, options, finds_nodes)
+    return _from_rows(delimited_rows(data, replace(options, separator=" ") if format == "ncol" else options), format, options)
 
 
-def _from_workbook(book: Workbook, format: str, options: Options, own_nodes: bool) -> Parsed:
+def _from_workbook(book: Workbook, format: str, options: Options, finds_nodes: bool) -> Parsed:
     """The graph of a sheet. Unless the caller names one, a sheet called Nodes is its node table."""
-    nodes = book.called(*_NODE_SHEETS) if options.sheet is None and len(book.names) > 1 else None
-    rows = book.rows(book.called("edges", "links") if options.sheet is None else options.sheet, besides=nodes)
-    graph = _from_rows(rows, format, options)
-    if nodes and own_nodes:
+    nodes = book.called(*NODE_SHEETS) if options.sheet is None and len(book.names) > 1 else None
+    sheet = book.called(*LINK_SHEETS) if options.sheet is None else options.sheet
+    graph = _from_rows(book.rows(sheet, besides=nodes, of_links=True), format, options)
+    graph = dialects.with_stated_direction(graph, book.remarks())
+    if nodes and finds_nodes:
         graph = with_node_table(graph, book.rows(nodes), options.decimal)
         return graph.noting(f"Read the sheet {nodes!r} as the node table.")
     return graph
@@ -149,19 +184,21 @@ def _from_workbook(book: Workbook, format: str, options: Options, own_nodes: boo
 def _from_rows(rows: Rows, format: str, options: Options) -> Parsed:
     if format in ("adjlist", "sif"):
         return adjacency.neighbor_lists(rows.after(bool(options.header)), skip=int(format == "sif"))
-    undecided = format in ("csv", "excel") and (options.source, options.target) == (None, None)
-    matrix = (
-        adjacency.matrix(rows, options, insist=not undecided) if undecided or format == "matrix" else None
-    )
-    return matrix or edge_list.from_rows(rows, options)
+    if format == "matrix":
+        return adjacency.matrix(rows, options)  # type: ignore[return-value]
+    undecided = format in ("csv", "excel") and (options.source, options.target, options.time) == (None, None, None)
+    matrix = adjacency.matrix(rows, options, insist=False) if undecided and not konect.kind(rows.comments) else None
+    return matrix or edge_list.from_rows(rows, options, ncol=format == "ncol")
 
 
-def _with_nodes(graph: Parsed, path: Path, options: Options, own: bool = False) -> Parsed:
+def _with_node_file(graph: Parsed, path: Path, options: Options, asked: bool) -> Parsed:
     data, format = load(path)
     with naming(path):
         if format in GRAPH_READERS:
             raise InputError(f"a node table must be text, Excel or Parquet, not {format}")
         one_column = re.match(rb'(?i)(\xef\xbb\xbf)?"?(id|name|node|label)"?[\r\n]', data)
         separator = "\t" if one_column else None  # spaces and commas then part nothing
-        content = load_keyed(data, format, Options(encoding=options.encoding, separator=separator))
-        return with_node_table(graph, content, options.decimal, own)
+        content = rows_by_node(data, format, Options(encoding=options.encoding, separator=separator))
+        if asked:
+            return with_node_table(graph, content, options.decimal)
+        return with_table_beside(graph, content, options.verbatim or (format == "parquet" and graph.directed is not None))

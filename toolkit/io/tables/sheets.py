@@ -1,5 +1,6 @@
 """Excel and OpenDocument workbooks, through calamine."""
 
+import functools
 import io
 import re
 import zipfile
@@ -7,11 +8,14 @@ from dataclasses import replace
 from datetime import date, time
 
 from toolkit._util.wording import some
-from toolkit.errors import InputError
+from toolkit.core.columns import pick
+from toolkit.core.headings import end_columns
+from toolkit.errors import InputError, Note
 from toolkit.io.files import DAMAGED, unpacked_limit
-from toolkit.io.options import pick
 from toolkit.io.tables.rows import Rows
 
+NODE_SHEETS = ("nodes", "vertices", "elements", "actors")
+LINK_SHEETS = ("edges", "links", "connections", "ties", "relationships")
 MAX_CELLS = 50_000_000
 """Cells in the rectangle that a sheet uses, all of which calamine holds in memory."""
 
@@ -30,29 +34,34 @@ class Workbook:
         except (CalamineError, *DAMAGED) as error:
             raise InputError(f"this is not a workbook that can be opened ({error})") from None
         self.names: list[str] = self._book.sheet_names
+        self._read = functools.cache(self._cut)
 
     def called(self, *names: str) -> str | None:
         """The first sheet with one of these names, in any case."""
         return next((name for name in self.names if name.strip().lower() in names), None)
 
-    def rows(self, sheet: str | int | None, besides: str | None = None) -> Rows:
-        """The rows of a sheet, or else of the first that has a table and does not serve otherwise."""
-        if sheet is not None:
-            return self._filled(self.names[pick("sheet", sheet, self.names, "sheet")])
+    def rows(self, sheet: str | int | None, besides: str | None = None, of_links: bool = False) -> Rows:
+        """The rows of a sheet. By default the first with a table, or with the header `of_links`."""
         names = [name for name in self.names if name != besides]
-        for name in names if len(names) > 1 else ():
-            if (rows := self._read(name)).widths.max(initial=0) > 1:  # a cover sheet has lines, not columns
-                return rows.noting(f"Read the sheet {name!r} of {some(names)}; pass sheet for another.")
-        if not names:
+        if sheet is not None:
+            names = [self.names[pick("sheet", sheet, self.names, "sheet")]]
+        tables = [name for name in names if self._read(name).widths.max(initial=0) > 1] or names[:1]
+        if not tables:
             raise InputError("the workbook has no sheets")
-        return self._filled(names[0])
-
-    def _filled(self, name: str) -> Rows:
+        headed = (name for name in tables if any(map(end_columns, self._read(name).head(10))))
+        name = next(headed, tables[0]) if of_links else tables[0]
         if not len(rows := self._read(name)):
-            raise InputError(f"the sheet {name!r} is empty; pass sheet to name another")
-        return rows
+            raise InputError(f"the sheet {name!r} is empty", "pass {sheet} to name another")
+        note = Note(f"Read the sheet {name!r} of {some(names)}.", "pass {sheet} for another")
+        return rows.noting(note) if len(names) > 1 else rows
 
-    def _read(self, name: str) -> Rows:
+    def remarks(self) -> list[str]:
+        """The lines of a cover sheet, and settings such as NodeXL's `Graph Type: Directed`."""
+        others = [name for name in self.names if name.strip().lower() not in NODE_SHEETS + LINK_SHEETS]
+        rows = ([cell for cell in row if cell] for name in others for row in self._read(name).head(50))
+        return [" ".join(row) for row in rows if len(row) == 1 or (len(row) == 2 and re.search("(?i)type|direct", row[0]))]
+
+    def _cut(self, name: str) -> Rows:
         from python_calamine import CalamineError
 
         try:
