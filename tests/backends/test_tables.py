@@ -133,7 +133,7 @@ def test_an_exported_table_is_the_caller_s_own():
 @pytest.mark.parametrize("kind", [list, tuple, set])
 def test_tuples(kind):
     assert tk.as_graph(kind([("a", "b", 2), ("b", "c", 3), ("c", "c", 4)]), weight=True) == PATH
-    assert tk.as_graph(kind([("a", "b"), ("z",), ("b", "c", 3)])) == parse("ab bc z").graph()
+    assert tk.as_graph(kind([("a", "b"), ("z",), ("b", "c", 3)])) == parse("ab1 bc3 z").graph()
 
 
 @pytest.mark.parametrize(
@@ -162,7 +162,6 @@ def test_tuples(kind):
         ([("a", "b", 1, 2)], "item 0 of the list has 4 values"),
         ([("a", None)], "missing"),
         ([("a", ["b"])], "hashable"),
-        ([("a", "b", 1), ("b", "c")], "'b'–'c' has no weight"),
     ],
 )
 def test_bad_input_names_its_cause(source, message):

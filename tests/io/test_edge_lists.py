@@ -240,7 +240,6 @@ def test_gephis_type_column(load):
 
 def test_konects_first_line(load):
     assert load("% asym unweighted\n1 2\n", "out.x").directed
-    assert not load("# Directed graph\n1 2\n", "g.txt").directed
     assert set(links(load("% bip unweighted\n1 1\n1 2\n", "out.x"))) == {("L1", "R1"), ("L1", "R2")}
 
 
@@ -331,7 +330,7 @@ def test_a_node_table_shares_in_the_kind_of_labels(load, save):
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        ("id,x\na,1\na,2\n", "line 3 lists the node 'a' a second time"),
+        ("id,x\na,1\na,2\n", "rows that differ for the same node: 'a'"),
         ("id,x\nq,1\n", "not in the graph: 'q'"),
     ],
 )

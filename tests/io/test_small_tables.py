@@ -122,7 +122,7 @@ def test_node_tables(load, save):
     assert with_nodes("id,x\n1.0,a\n2.0,b\n3.0,c\n4.0,d\n").node_labels() == [1, 2, 3, 4]
     assert with_nodes("name\na\nb\nAnn Lee\n", "a,b\n").node_labels() == ["a", "b", "Ann Lee"]
     assert "'code' names the nodes" in repr(with_nodes("name,code\na,1\nb,2\nc,3\n"))
-    with pytest.raises(tk.InputError, match="two columns called 'x'"):
+    with pytest.raises(tk.InputError, match="more than once: 'x'"):
         with_nodes("id,x,x\n1,a,b\n")
 
 

@@ -49,7 +49,11 @@ def load_two_mode(table: pd.DataFrame) -> Source:
 
 
 def load_links(
-    table: pd.DataFrame, source: Column = None, target: Column = None, two_mode: bool = False, time: Column = None
+    table: pd.DataFrame,
+    source: Column = None,
+    target: Column = None,
+    two_mode: bool = False,
+    time: Column = None,
 ) -> Source:
     """The graph that has a link for each row. `link_columns` explains the options."""
     _check_columns(table)
@@ -57,7 +61,14 @@ def load_links(
         table = table.reset_index()
     headed = _is_headed(table)
     parts = link_columns(
-        list(table.columns), sample_of(table), source, target, headed=headed, two_mode=two_mode, time=time, advice=_NAME_THE_ENDS
+        list(table.columns),
+        sample_of(table),
+        source,
+        target,
+        headed=headed,
+        two_mode=two_mode,
+        time=time,
+        advice=_NAME_THE_ENDS,
     )
     tails, heads = table.iloc[:, parts.source], table.iloc[:, parts.target]
     labels, sources, targets = _numbered(tails, heads)
@@ -66,7 +77,15 @@ def load_links(
         notes += ('Only one end is a column of numbers: 1 and "1" are different nodes.',)
     edge_data = {name: table.iloc[:, at].to_numpy for name, at in parts.attributes.items()}
     graph = Source(
-        labels, sources, targets, None, edge_data, parts.own_weight, "table", notes=notes, declared_weight=parts.declared_weight
+        labels,
+        sources,
+        targets,
+        None,
+        edge_data,
+        parts.own_weight,
+        "table",
+        notes=notes,
+        declared_weight=parts.declared_weight,
     )
     if two_mode:
         return split_modes(graph, (tails.name, heads.name)) if headed else split_modes(graph)

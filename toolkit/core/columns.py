@@ -117,12 +117,16 @@ def member_columns(
 
 
 def holds_entries(names: Sequence[str], sample: Sample, headed: bool, two_mode: bool) -> bool:
-    """Whether the columns after the first are the entries of a matrix, and not a link's end and attributes."""
-    if len(names) < 3 or end_columns(names) or find(names[1:5], (*headings.WEIGHT[:-5], *headings.TIME[:5])) is not None:
+    """Whether the columns after the first are a matrix's entries, and not a link's end and attributes."""
+    if (
+        len(names) < 3
+        or end_columns(names)
+        or find(names[1:5], (*headings.WEIGHT[:-5], *headings.TIME[:5])) is not None
+    ):
         return False
     side, columns = sample(0), [set(sample(at)) for at in range(1, min(len(names), 30))]
     entries, wide = set().union(*columns), len(names) > 3
-    if not all(map(is_entry, entries)) or not side:
+    if not all(map(is_entry, entries)) or entries <= set(NO_LINK):
         return False
     distinct, named = len(set(side)) == len(side), not has_numbers(side)
     sparse = sum(not column.isdisjoint(NO_LINK) for column in columns) > 1
@@ -130,7 +134,9 @@ def holds_entries(names: Sequence[str], sample: Sample, headed: bool, two_mode: 
         return sparse or (headed and is_unnamed(names[0])) or (two_mode and wide)
     if entries <= {*NO_LINK, *TICKS, "1"} and (distinct or set(side) <= {"0", "1"}):
         return sparse and (two_mode or (wide and len(side) > 2))
-    return len(names) > 4 and ((two_mode and not headed) or (sparse and len(columns[0]) < 4 and "0" in columns[0]))
+    return len(names) > 4 and (
+        (two_mode and not headed) or (sparse and len(columns[0]) < 4 and "0" in columns[0])
+    )
 
 
 def pick(option: str, wanted: object, names: Sequence[str], noun: str = "column") -> int:
@@ -159,7 +165,9 @@ def _own_weight(attributes: dict[str, int], sample: Sample) -> str | None:
     likely = [
         name
         for name in names[:100]
-        if "".join(headings.words(name)[-1:]) not in _NOT_A_WEIGHT and not is_called(name, headings.TIME) and not are_times(sample(attributes[name]))
+        if "".join(headings.words(name)[-1:]) not in _NOT_A_WEIGHT
+        and not is_called(name, headings.TIME)
+        and not are_times(sample(attributes[name]))
     ]
     if len(likely) > 1:
         likely = [name for name in likely if has_numbers(sample(attributes[name]))]
@@ -193,3 +201,10 @@ def with_directions(source: _S, arcs: Flags) -> _S:
     if not len(arcs):
         return source
     return replace(source, directed=bool(arcs.any()), two_way=~arcs if arcs.any() != arcs.all() else None)
+
+
+def link_attributes(names: Sequence[str], ends: tuple[int, int], headed: bool, gephi: bool) -> dict[str, int]:
+    return link_columns(names, lambda at: ["directed"] if gephi else [], *ends).attributes
+
+
+weight_column = _own_weight

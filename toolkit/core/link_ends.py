@@ -34,7 +34,9 @@ class EndFinder:
             others = [at for at in free if at not in named and not is_unnamed(self.names[at])]
             if self._is_period(named[0], named[1], [at for at in others if self.names[at].lower() != "id"]):
                 named, free = (None, None), others
-        source, target = (usual if at is None else at for at, usual in zip((source, target), named, strict=True))
+        source, target = (
+            usual if at is None else at for at, usual in zip((source, target), named, strict=True)
+        )
         if source is not None and target is not None:
             if source == target:
                 raise InputError(f"source and target are both the column {self.names[source]!r}; name two")
@@ -108,9 +110,9 @@ class EndFinder:
         if not others or is_called(self.names[others[0]], headings.WEIGHT):
             return first, second
         third = self.sample(others[0])
-        if len(others) > 1 and are_times(left) and are_times(right) and not are_times(third):
-            if shared_names(third, self.sample(others[1])) > 2 * shared_names(left, right):
-                raise self._unclear(", since the first two may be times")
+        period = len(others) > 1 and are_times(left) and are_times(right) and not are_times(third)
+        if period and shared_names(third, self.sample(others[1])) > 2 * shared_names(left, right):
+            raise self._unclear(", since the first two may be times")
         row_numbers = cells.count_rows(left) and len(left) > max(20, 2 * len({*right, *third}))
         if not (row_numbers or are_apart(left, right)):
             return first, second

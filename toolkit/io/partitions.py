@@ -69,7 +69,9 @@ def read_partition(
     check_flag("partial", partial)
     g, path = ensure_graph(g), as_path(path)
     options = Options(header=header, separator=separator, encoding=encoding, sheet=sheet)
-    members = _members(path, g, MembershipReader(NodeLookup(g.nodes, g.ids), options, node, community, partial))
+    members = _members(
+        path, g, MembershipReader(NodeLookup(g.nodes, g.ids), options, node, community, partial)
+    )
     with naming(path):
         partition = as_partition(members, g, partial=partial)
     return replace(partition, provenance={"method": "given", "file": path.name})
@@ -108,7 +110,9 @@ def read_cover(
     reader = MembershipReader(NodeLookup(g.nodes, g.ids), options, node, community, partial, overlapping=True)
     members = _members(path, g, reader)
     with naming(path):
-        cover = as_cover(pd.DataFrame({"node": members.index, "community": members.array}), g, partial=partial)
+        cover = as_cover(
+            pd.DataFrame({"node": members.index, "community": members.array}), g, partial=partial
+        )
     return replace(cover, provenance={"method": "given", "file": path.name})
 
 
@@ -136,7 +140,9 @@ def _from_graph_file(data: bytes, format: str, reader: MembershipReader) -> pd.S
     at = reader.chosen(names, "node attribute")
     at = find(names, COMMUNITY) if at is None else at
     if at is None and len(likely) > 1:
-        raise InputError("cannot tell which attribute is the partition", "pass one of {} as {community}", some(likely))
+        raise InputError(
+            "cannot tell which attribute is the partition", "pass one of {} as {community}", some(likely)
+        )
     name, cells = likely[0] if at is None else names[at], as_text(graph.labels)
     labels = reader.lookup.labels_of(cells, reader.lookup.find(cells))
     return reader.one_per_row(pd.Series(pd.Series(graph.node_data[name]).array, labels), name)

@@ -18,7 +18,19 @@ from toolkit.core.weights import Weight
 from toolkit.errors import InputError
 from toolkit.io.detection import canonical, detect, is_workbook
 from toolkit.io.files import PathLike, as_path, inner_name, naming, read_bytes
-from toolkit.io.formats import adjacency, dialects, edge_list, gexf, gml, graphml, konect, matrix_market, pajek, parquet, ucinet
+from toolkit.io.formats import (
+    adjacency,
+    dialects,
+    edge_list,
+    gexf,
+    gml,
+    graphml,
+    konect,
+    matrix_market,
+    pajek,
+    parquet,
+    ucinet,
+)
 from toolkit.io.options import Options, Parsed
 from toolkit.io.tables.columns import Columns
 from toolkit.io.tables.delimited import delimited_rows
@@ -98,7 +110,9 @@ def read(
         Graph: 3 nodes, 2 links, undirected, weighted
     """
     check_options(directed, weight, parallel, two_mode)
-    options = Options(directed, source, target, header, separator, decimal, encoding, sheet, two_mode, missing)
+    options = Options(
+        directed, source, target, header, separator, decimal, encoding, sheet, two_mode, missing
+    )
     parsed = read_source(as_path(path), options, format, nodes)
     with naming(path):
         return build_graph(parsed, directed, weight, parallel, two_mode=two_mode)
@@ -118,11 +132,18 @@ def read_source(path: Path, options: Options, format: str | None = None, nodes: 
         return node_join.with_node_table(graph, nodes)
     if nodes is False or (finds_nodes and not has_table_beside):
         return graph
-    return _with_node_file(graph, beside(path) if finds_nodes else as_path(nodes), options, asked=nodes is not None)
+    return _with_node_file(
+        graph, beside(path) if finds_nodes else as_path(nodes), options, asked=nodes is not None
+    )
 
 
 def timed_links(
-    table: PathLike | pd.DataFrame, time: Column, *, format: str | None = None, nodes: NodeTable = None, **keywords: Any
+    table: PathLike | pd.DataFrame,
+    time: Column,
+    *,
+    format: str | None = None,
+    nodes: NodeTable = None,
+    **keywords: Any,
 ) -> tuple[Source, pd.Series]:
     """A link for each row of a table, and each row's time, by line. The keywords are those of `read`."""
     options = Options(time=time, **keywords)
@@ -157,16 +178,28 @@ def rows_by_node(data: bytes, format: str, options: Options) -> Rows | Columns:
 
 def _parse(data: bytes, format: str, options: Options, finds_nodes: bool) -> Parsed:
     if format in GRAPH_READERS or format in ("matrix", "adjlist", "sif"):
-        for name in ("source", "target", "time", "missing", *(("header", "separator") if format in GRAPH_READERS else ())):
+        for name in (
+            "source",
+            "target",
+            "time",
+            "missing",
+            *(("header", "separator") if format in GRAPH_READERS else ()),
+        ):
             if getattr(options, name) is not None:
-                raise InputError(f"{name} is for tables of links, but this file's format is {format}; leave it out")
+                raise InputError(
+                    f"{name} is for tables of links, but this file's format is {format}; leave it out"
+                )
     if format in GRAPH_READERS:
         return GRAPH_READERS[format](data, options)
     if format == "parquet":
         return parquet.read(data, options)
     if format == "excel" or is_workbook(data):
         return _from_workbook(Workbook(data), format, options, finds_nodes)
-    return _from_rows(delimited_rows(data, replace(options, separator=" ") if format == "ncol" else options), format, options)
+    return _from_rows(
+        delimited_rows(data, replace(options, separator=" ") if format == "ncol" else options),
+        format,
+        options,
+    )
 
 
 def _from_workbook(book: Workbook, format: str, options: Options, finds_nodes: bool) -> Parsed:
@@ -186,8 +219,16 @@ def _from_rows(rows: Rows, format: str, options: Options) -> Parsed:
         return adjacency.neighbor_lists(rows.after(bool(options.header)), skip=int(format == "sif"))
     if format == "matrix":
         return adjacency.matrix(rows, options)  # type: ignore[return-value]
-    undecided = format in ("csv", "excel") and (options.source, options.target, options.time) == (None, None, None)
-    matrix = adjacency.matrix(rows, options, insist=False) if undecided and not konect.kind(rows.comments) else None
+    undecided = format in ("csv", "excel") and (options.source, options.target, options.time) == (
+        None,
+        None,
+        None,
+    )
+    matrix = (
+        adjacency.matrix(rows, options, insist=False)
+        if undecided and not konect.kind(rows.comments)
+        else None
+    )
     return matrix or edge_list.from_rows(rows, options, ncol=format == "ncol")
 
 
@@ -201,4 +242,6 @@ def _with_node_file(graph: Parsed, path: Path, options: Options, asked: bool) ->
         content = rows_by_node(data, format, Options(encoding=options.encoding, separator=separator))
         if asked:
             return with_node_table(graph, content, options.decimal)
-        return with_table_beside(graph, content, options.verbatim or (format == "parquet" and graph.directed is not None))
+        return with_table_beside(
+            graph, content, options.verbatim or (format == "parquet" and graph.directed is not None)
+        )

@@ -4,7 +4,6 @@ import contextlib
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -38,7 +37,9 @@ def plain_integers(cells: Strings) -> Strings:
     pattern = rf"^(0|-?[1-9]\d*)(\.0+)?$|{_WHOLE_FLOAT}"
     if not matches(known[:20], pattern).all() or are_integers(known) or not matches(known, pattern).all():
         return cells
-    plain = rewrite(pc.replace_substring_regex(cells, r"\.0+$", ""), "[eE]", lambda cell: f"{float(cell):.15g}")
+    plain = rewrite(
+        pc.replace_substring_regex(cells, r"\.0+$", ""), "[eE]", lambda cell: f"{float(cell):.15g}"
+    )
     return plain if are_integers(plain.drop_null()) else cells
 
 

@@ -48,7 +48,12 @@ def matrix(rows: Rows, options: Options, insist: bool = True) -> Parsed | None:
         return _incidence(rows, options) if insist or _has_entries(rows, options) else None
     if header is not False and n and width <= n + 1 and (names := _axis_names(rows, options, insist)):
         return _adjacency(body, *names, options)
-    if header is not False and len(top) == width == n and (header or _heads_square(top, below)) and (insist or _is_square(below)):
+    if (
+        header is not False
+        and len(top) == width == n
+        and (header or _heads_square(top, below))
+        and (insist or _is_square(below))
+    ):
         return _adjacency(body, top, None, options)
     if not header and width == n + 1 and (insist or _is_square([top, *below])) and all(map(is_entry, top)):
         return _adjacency(rows, None, None, options)
@@ -57,7 +62,9 @@ def matrix(rows: Rows, options: Options, insist: bool = True) -> Parsed | None:
         row_names = rows.column(0).to_pylist()
         return _adjacency(rows, row_names, row_names, options)
     shared = {cell.casefold() for cell in top[1:TOP_ROWS]} & {row[0].casefold() for row in below}
-    mostly_shared = 2 * len(shared) > max(len(top[1:TOP_ROWS]), 2) and all(is_entry("".join(row[1:2])) for row in below)
+    mostly_shared = 2 * len(shared) > max(len(top[1:TOP_ROWS]), 2) and all(
+        is_entry("".join(row[1:2])) for row in below
+    )
     named = not all(map(is_number, top[1:])) or (len(top) > 4 and not is_number(top[0]))
     if insist or (named and mostly_shared) or _has_entries(rows, options):
         raise _mismatch(rows, top, insist)
@@ -87,7 +94,9 @@ def _axis_names(rows: Rows, options: Options, insist: bool) -> tuple[list[str], 
     if 2 * sum(entries) < len(entries):
         return None
     if not insist and n < 5 and all(map(str.isdecimal, names)) and not _has_pattern(square):
-        raise InputError("this may be a matrix or numbered links", "pass {format:'matrix'} or {format:'edgelist'}")
+        raise InputError(
+            "this may be a matrix or numbered links", "pass {format:'matrix'} or {format:'edgelist'}"
+        )
     return names, row_names
 
 
@@ -97,7 +106,9 @@ def _heads_square(top: list[str], below: list[list[str]]) -> bool:
         return True
     distinct = len(set(top)) == len(top) and all(map(str.isdecimal, top))
     counts = [top == [str(start + at) for at in range(len(top))] for start in (0, 1)]
-    return distinct and (counts[0] or (counts[1] and len(top) > 4) or ((counts[1] or len(top) > 4) and _has_pattern(below)))
+    return distinct and (
+        counts[0] or (counts[1] and len(top) > 4) or ((counts[1] or len(top) > 4) and _has_pattern(below))
+    )
 
 
 def _is_square(square: list[list[str]]) -> bool:
@@ -107,14 +118,18 @@ def _is_square(square: list[list[str]]) -> bool:
 
 
 def _has_pattern(square: list[list[str]]) -> bool:
-    """Whether cells have a diagonal of zeros, only zeros and ones, fractions for ends, or symmetry with gaps."""
+    """Whether cells are symmetric with gaps, 0 on the diagonal, all 0 or 1, or too fine to be nodes."""
     cells = np.zeros((len(square),) * 2)
     for at, row in enumerate(square):
         entries = [cell.replace(",", ".") for cell in row[: len(square)]]
         cells[at, : len(entries)] = pd.to_numeric(entries, errors="coerce")
     cells = np.nan_to_num(cells, posinf=0, neginf=0)
     symmetric = np.array_equal(cells, cells.T) and (len(square) > 4 or not cells[:, -1].all())
-    return symmetric or not cells.diagonal().any() or bool(np.isin(cells, (0, 1)).all() or (cells[:, :2] % 1).any())
+    return (
+        symmetric
+        or not cells.diagonal().any()
+        or bool(np.isin(cells, (0, 1)).all() or (cells[:, :2] % 1).any())
+    )
 
 
 def _split_top(rows: Rows, header: bool | None) -> tuple[list[str] | None, Rows]:
@@ -140,11 +155,16 @@ def _mismatch(rows: Rows, top: list[str], insist: bool) -> InputError:
     if names & row_names and names != row_names and not all(map(is_number, top)):
         cause = f"only its rows or only its columns name {some(sorted(names ^ row_names))}"
     else:
-        cause = f"its {len(rows):,} rows and {rows.widths.max():,} columns do not list the same nodes once each"
+        cause = (
+            f"its {len(rows):,} rows and {rows.widths.max():,} columns do not list the same nodes once each"
+        )
     advice = "pass {two_mode:True} if its rows and columns are two kinds of node"
     if len(rows) == rows.widths.max() + 1:
         advice += ", {header:True} if its first row names the nodes"
-    return InputError(f"{opening} {cause}", advice + ", or else mend it" if insist else advice + ", or {format:'edgelist'} if its rows are links")
+    return InputError(
+        f"{opening} {cause}",
+        advice + ", or else mend it" if insist else advice + ", or {format:'edgelist'} if its rows are links",
+    )
 
 
 def _entries(body: Rows, first: int, options: Options) -> tuple[Ints, Ints, Floats]:
@@ -169,7 +189,9 @@ def _adjacency(body: Rows, names: list[str] | None, row_names: list[str] | None,
     if names is not None:
         top = unescaped(strings(names))
         labels, places = in_id_order(as_labels(top), places)
-    own = np.arange(n) if names is None or row_names is None else positions(unescaped(strings(row_names)), top)
+    own = (
+        np.arange(n) if names is None or row_names is None else positions(unescaped(strings(row_names)), top)
+    )
     cells, rows, columns = body.rest(first)
     sides = np.sign(columns - first - own[rows])[~among(cells, [""])]
     half = n > 2 and {np.count_nonzero(sides > 0), np.count_nonzero(sides < 0)} == {0, n * (n - 1) // 2}
@@ -178,9 +200,13 @@ def _adjacency(body: Rows, names: list[str] | None, row_names: list[str] | None,
     rows, columns, values = _entries(body, first, options)
     graph = from_cells(labels, places[own[rows]], places[columns], values).noting(*body.notes)
     if row_names is None or names is None or n < 4:
-        graph = graph.noting(Note("Read as an adjacency matrix.", "pass {format:'edgelist'} if the rows are links"))
+        graph = graph.noting(
+            Note("Read as an adjacency matrix.", "pass {format:'edgelist'} if the rows are links")
+        )
     if half and not options.directed:
-        return replace(graph, listing="links", directed=False).noting("Half of the matrix is blank, so it is undirected.")
+        return replace(graph, listing="links", directed=False).noting(
+            "Half of the matrix is blank, so it is undirected."
+        )
     return graph
 
 
@@ -194,7 +220,9 @@ def _incidence(rows: Rows, options: Options) -> Parsed:
     _check_full(body, first, n)
     row_labels = as_labels(unescaped(side)) if first else pd.RangeIndex(len(body))
     column_labels = pd.RangeIndex(n) if top is None else as_labels(unescaped(strings(top[first:])))
-    labels, modes = labels_apart(row_labels, column_labels, (top[0] if top and first and top[0] else "row", "column"))
+    labels, modes = labels_apart(
+        row_labels, column_labels, (top[0] if top and first and top[0] else "row", "column")
+    )
     sources, targets, values = _entries(body, first, options)
     return replace(from_cells(labels, sources, len(body) + targets, values), modes=modes, notes=body.notes)
 
@@ -207,4 +235,6 @@ def neighbor_lists(rows: Rows, skip: int = 0) -> Parsed:
         raise InputError(f"{rows.quote(int(broken.argmax()))} lacks a source or a target")
     codes, names = encode(plain_integers(unescaped(pa.concat_arrays([rows.column(0), cells.filter(filled)]))))
     labels, codes = in_id_order(as_labels(names), codes)
-    return Parsed(labels, codes[owners[filled]], codes[len(rows) :], None, listing="adjacency", notes=rows.notes)
+    return Parsed(
+        labels, codes[owners[filled]], codes[len(rows) :], None, listing="adjacency", notes=rows.notes
+    )

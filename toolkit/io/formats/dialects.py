@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from toolkit.core.building import is_mirrored
 from toolkit.core.cells import TOP_ROWS
 from toolkit.core.headings import SOURCE, find
 from toolkit.errors import InputError
@@ -29,9 +30,7 @@ def with_stated_direction(graph: Parsed, comments: Iterable[str]) -> Parsed:
     """Directed if comments say so, unless every row has its mirror, as in SNAP's co-authorships."""
     if graph.directed is not None or graph.listing == "matrix" or not says_directed(comments):
         return graph
-    sources, targets = (ends.astype(np.int64) for ends in graph.ends(len(graph.labels)))
-    mirrored = np.array_equal(np.sort(sources << 32 | targets), np.sort(targets << 32 | sources))
-    return graph if mirrored and (sources != targets).any() else replace(graph, directed=True)
+    return graph if is_mirrored(*graph.ends(len(graph.labels)), None) else replace(graph, directed=True)
 
 
 def without_counts(rows: Rows) -> Rows:

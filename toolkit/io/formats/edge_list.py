@@ -30,7 +30,9 @@ def from_rows(rows: Rows, options: Options, ncol: bool = False) -> Parsed:
     rows, dictionaries = dialects.without_dictionaries(rows)
     header = None
     if dictionaries is None and not ncol:
-        header, rows = split_link_header(rows if options.header is not None else dialects.without_counts(rows), options)
+        header, rows = split_link_header(
+            rows if options.header is not None else dialects.without_counts(rows), options
+        )
     table, kind = Columns.of(rows, header), konect.kind(rows.comments)
     if dictionaries is not None:
         table = dialects.with_dictionaries(table, dictionaries)
@@ -76,7 +78,9 @@ def from_table(table: Columns, options: Options) -> Parsed:
         labels,
         *ends,
         directed=None,
-        edge_data={name: partial(_weights, table, at, link, options) for name, at in parts.attributes.items()},
+        edge_data={
+            name: partial(_weights, table, at, link, options) for name, at in parts.attributes.items()
+        },
         own_weight=parts.own_weight,
         listing="table",
         notes=tuple(notes),
@@ -94,7 +98,7 @@ def from_table(table: Columns, options: Options) -> Parsed:
 
 
 def _names_and_ends(table: Columns, columns: tuple[int, int], options: Options) -> tuple[Strings, Ints]:
-    """The names in the order of their first appearance, and two rows of positions in them, or -1 for a gap."""
+    """The names by first appearance, and two rows of positions among them, with -1 for a gap."""
     typed_text = all(map(table.is_typed_text, columns))
     fetch = table.column if table.rows is not None or typed_text else table.text
     codes, names = encode(pa.chunked_array([fetch(at).cast(TEXT) for at in columns]))
@@ -142,7 +146,9 @@ def _weights(table: Columns, at: int, link: Where, options: Options) -> Any:
 
 
 def _times(table: Columns, options: Options) -> pd.Series:
-    lines, unit = (range(1, table.size + 1), "row") if table.rows is None else (table.rows.lines, table.rows.unit)
+    lines, unit = (
+        (range(1, table.size + 1), "row") if table.rows is None else (table.rows.lines, table.rows.unit)
+    )
     at = pick("time", options.time, table.names)
     return pd.Series(table.values(at, options.decimal), pd.Index(lines, name=unit), name=table.names[at])
 

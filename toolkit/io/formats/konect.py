@@ -1,4 +1,4 @@
-"""KONECT's edge lists, whose first line gives the direction, the modes and the meaning of the third column."""
+"""KONECT's edge lists, whose first line gives the direction, the modes and the kind of weight."""
 
 import re
 from collections.abc import Callable, Sequence

@@ -59,7 +59,8 @@ def _sample(text: bytes) -> list[str]:
     lines = [line for line in head.split("\n") if line.strip(" \t,;") and not re.match(_COMMENT, line)]
     lines = [line for line in lines if line[0] not in "#%"] or lines
     return [  # networkx's attributes count as one letter too
-        re.sub(r"\{('.*|\}\s*$)", "q", line) if line.rstrip().endswith("}") else line for line in lines[:TOP_ROWS]
+        re.sub(r"\{('.*|\}\s*$)", "q", line) if line.rstrip().endswith("}") else line
+        for line in lines[:TOP_ROWS]
     ]
 
 

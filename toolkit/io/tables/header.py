@@ -48,7 +48,9 @@ def split_header(
         if fits and (heads(names, rows) or 2 * sum(map(headings.is_heading, names)) > len(names)):
             return names, rows
         if header := is_header(rows):
-            rows = rows.noting(Note(f"Took {rows.quote(0)} for a header.", "pass {header:False} if it is data"))
+            rows = rows.noting(
+                Note(f"Took {rows.quote(0)} for a header.", "pass {header:False} if it is data")
+            )
     return _first_and_rest(rows) if header else (None, rows)
 
 

@@ -33,7 +33,9 @@ class Layout:
     sample: Sample
 
 
-def layout(head: bytes, *, members: bool = False, header: bool | None = None, separator: str | None = None) -> Layout:
+def layout(
+    head: bytes, *, members: bool = False, header: bool | None = None, separator: str | None = None
+) -> Layout:
     """The layout of a table of links, or of `members`. The last line of a long `head` may be cut short."""
     text = utf8(head[: head.rfind(b"\n") + 1 or None] if len(head) > 4096 else head)
     options = Options(header=header, separator=separator)
@@ -41,13 +43,22 @@ def layout(head: bytes, *, members: bool = False, header: bool | None = None, se
     if members:
         names, body = split_header(rows, header, (), _heads_members, _may_head_members)
     else:
-        names, body = split_link_header(rows if header is not None else dialects.without_counts(rows), options)
+        names, body = split_link_header(
+            rows if header is not None else dialects.without_counts(rows), options
+        )
     table, kind = Columns.of(body, names), konect.kind(rows.comments)
     if kind and names is None:
         names = [*konect.COLUMNS, *table.names[4:]][: len(table.names)]
     skip = int(body.lines[0] - 1 if len(body) else rows.lines[-1])
     directed = kind[:1] == ["asym"] or dialects.says_directed(body.comments)
-    return Layout(rows.separator, skip, table.names if table.headed else names or table.names, names is not None, directed, table.sample)
+    return Layout(
+        rows.separator,
+        skip,
+        table.names if table.headed else names or table.names,
+        names is not None,
+        directed,
+        table.sample,
+    )
 
 
 def _heads_members(row: list[str], below: Rows) -> bool:

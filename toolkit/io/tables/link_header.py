@@ -28,7 +28,11 @@ def split_link_header(rows: Rows, options: Options) -> tuple[list[str] | None, R
         firm = {cell.lower() for cell in pair} <= _FIRM
         if firm and not len(above):
             return True
-        if recur(pair, above) or len(pair[0]) == 1 or (not firm and (has_numbers(row) or not len(below) >= bool(above))):
+        if (
+            recur(pair, above)
+            or len(pair[0]) == 1
+            or (not firm and (has_numbers(row) or not len(below) >= bool(above)))
+        ):
             return False
         # Nodes may be called `start` and `end`, or `node1` and `node2`.
         numbered = _shape(pair[0]) in {_shape(cell) for other in below.head(TOP_ROWS) for cell in other[:3]}
@@ -57,7 +61,9 @@ def _is_header(rows: Rows) -> bool:
         return len(rest.column(0).unique()) == len(rest)
     if first == [str(at) for at in range(len(first))]:  # pandas numbers the columns that have no names
         return bool(names) and not has_numbers(names) and not recur(pair, rest)
-    if len(pair) < 2 or has_numbers(first) or set(pair) & set(MISSING):  # `NA` may be a name, but heads nothing
+    if (
+        len(pair) < 2 or has_numbers(first) or set(pair) & set(MISSING)
+    ):  # `NA` may be a name, but heads nothing
         return False
     over_numbers = any(cell not in MISSING and is_numeric(below, at) for at, cell in enumerate(first))
     alike = set(map(_shape, pair)) <= set(map(_shape, names))

@@ -49,9 +49,16 @@ class MembershipReader:
                 return self._groups(rows)
         rows = self._with_spaced_names(rows)
         if rows.widths.max() == 1:
-            return self.in_order(unescaped(rows.after(_has_heading(rows, n) if header is None else header).column(0)))
+            return self.in_order(
+                unescaped(rows.after(_has_heading(rows, n) if header is None else header).column(0))
+            )
         table = self.lookup.table(rows, header, self.node, self.community)
-        if self.community is None and not table.headed and table.rows and len(set(table.rows.widths) - {1}) > 1:
+        if (
+            self.community is None
+            and not table.headed
+            and table.rows
+            and len(set(table.rows.widths) - {1}) > 1
+        ):
             raise InputError(
                 "its rows differ in length, and a node can be in one community only",
                 "pass a column as {community}, or use read_cover",
@@ -83,7 +90,8 @@ class MembershipReader:
             row, names = int(unknown.argmax()), some(key.cells.filter(unknown).unique().to_pylist())
             raise InputError(
                 f"from {table.place(row)} on, it names nodes that are not in the graph: {names}",
-                "pass {partial:True} to leave them out" + ("" if row or table.headed else ", or {header:True}"),
+                "pass {partial:True} to leave them out"
+                + ("" if row or table.headed else ", or {header:True}"),
             )
         _, chosen = member_columns(table.names, table.sample, key.column, chosen)
         if table.rows is None:
@@ -110,7 +118,9 @@ class MembershipReader:
         labels, way_out = self.lookup.labels, "a node and its community on each line"
         if len(cells) != len(labels):
             count = counted(len(cells), "community", "communities")
-            raise InputError(f"it lists {count} for {counted(len(labels), 'node')}; give one per node, or {way_out}")
+            raise InputError(
+                f"it lists {count} for {counted(len(labels), 'node')}; give one per node, or {way_out}"
+            )
         if nodes is None and are_consecutive(labels) and not labels.is_monotonic_increasing:
             raise InputError(
                 f"the graph's nodes come in the order {some(labels)}, so a bare list may follow that order "
@@ -139,7 +149,9 @@ class MembershipReader:
     def _lists_groups(self, rows: Rows) -> bool:
         """Whether the cells are nodes, and not the two or three columns of a table."""
         widest, even = rows.widths.max(), rows.widths.min() == rows.widths.max()
-        if (widest == 1 and self.lookup.numbered) or (widest <= 3 and even and rows.widths.sum() != len(self.lookup.labels)):
+        if (widest == 1 and self.lookup.numbered) or (
+            widest <= 3 and even and rows.widths.sum() != len(self.lookup.labels)
+        ):
             return False
         cells = rows.rest()[0]
         nodes = self.lookup.find(unescaped(cells.filter(~among(cells, [""]))))
@@ -154,7 +166,11 @@ class MembershipReader:
         if not rows.spaced or self.options.separator is not None:
             return rows
         few = 2 * len(rows.column(0).unique()) <= len(rows) + 2 and not is_numeric(rows.head(TOP_ROWS)[1:], 1)
-        if few and len(rows) - len(self.lookup.labels) in (0, 1) and not self.lookup.knows(rows.row(len(rows) - 1)):
+        if (
+            few
+            and len(rows) - len(self.lookup.labels) in (0, 1)
+            and not self.lookup.knows(rows.row(len(rows) - 1))
+        ):
             return _recut(rows, "(?P<all>.*)")  # only the names of communities, such as `Mr. Hi`
         if rows.widths.max() < 3 or rows.widths.min() < 2:
             return rows

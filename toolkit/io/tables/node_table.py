@@ -36,7 +36,9 @@ def with_node_table(graph: Parsed, content: Rows | Columns, decimal: str | None)
         content = lookup.table(content, False if is_bare and len(content) == len(graph.labels) else None)
     key = lookup.key(content)
     if len(lookup.labels) and content.size and not key.matches and graph.modes is None:
-        raise InputError(f"the node table names nodes that are not in the graph: {some(key.cells.to_pylist())}")
+        raise InputError(
+            f"the node table names nodes that are not in the graph: {some(key.cells.to_pylist())}"
+        )
     if (blank := among(key.cells, [""])).any():
         raise InputError(f"{content.place(int(blank.argmax()))} names no node")
     notes = [f"In the node table: {note}" for note in content.notes]
@@ -53,7 +55,9 @@ def with_table_beside(graph: Parsed, content: Rows | Columns, written: bool) -> 
     """
     table = Columns.of(content.after(1), content.row(0)) if isinstance(content, Rows) else content
     cells, way_out = table.text(0), "pass {nodes:True} to use it, or {nodes:False} to leave it out"
-    labels = as_labels(cells, table.is_typed_text(0) or (len(graph.labels) > 0 and graph.labels.dtype.kind != "i"))
+    labels = as_labels(
+        cells, table.is_typed_text(0) or (len(graph.labels) > 0 and graph.labels.dtype.kind != "i")
+    )
     if (lacking := NodeLookup(labels.unique()).find(as_text(graph.labels)) < 0).any():
         raise InputError(f"this node table lacks {some(graph.labels[lacking])}", way_out)
     linked = len(graph.labels)
@@ -67,8 +71,13 @@ def _joined(graph: Parsed, table: Columns, key: int, labels: pd.Index, decimal: 
     check_attribute_count(len(table.names))
     if labels.dtype.kind != "i" and graph.labels.dtype.kind == "i" and graph.listing == "table":
         # One name among the numbers makes them all text, as it would in the list of links.
-        graph, labels = replace(graph, labels=label_index(map(str, graph.labels))), label_index(map(str, labels))
+        graph, labels = (
+            replace(graph, labels=label_index(map(str, graph.labels))),
+            label_index(map(str, labels)),
+        )
     columns = [at for at, name in enumerate(table.names) if at != key and not is_unnamed(name)]
     frame = pd.DataFrame({at: table.values(at, decimal) for at in columns}, range(table.size))
-    frame = frame.set_axis([table.names[at] for at in columns], axis=1).set_axis(labels.rename(table.names[key] or "id"))
+    frame = frame.set_axis([table.names[at] for at in columns], axis=1).set_axis(
+        labels.rename(table.names[key] or "id")
+    )
     return node_join.with_node_table(graph, frame)

@@ -131,7 +131,9 @@ def cut(text: bytes, separator: str, first_line: int = 1) -> Rows:
         lists = pc.split_pattern(lines, separator)
     elif b'"' in text:
         word = r'"([^"]*)"(?:\s+|$)|(\S+)\s*'
-        lists = pc.split_pattern(pc.replace_substring_regex(pc.ascii_trim_whitespace(lines), word, "\\1\\2\n"), "\n")
+        lists = pc.split_pattern(
+            pc.replace_substring_regex(pc.ascii_trim_whitespace(lines), word, "\\1\\2\n"), "\n"
+        )
     else:
         lists = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(lines))
     cells = lists.values if separator == " " else pc.utf8_trim_whitespace(lists.values)

@@ -59,7 +59,11 @@ class Workbook:
         """The lines of a cover sheet, and settings such as NodeXL's `Graph Type: Directed`."""
         others = [name for name in self.names if name.strip().lower() not in NODE_SHEETS + LINK_SHEETS]
         rows = ([cell for cell in row if cell] for name in others for row in self._read(name).head(50))
-        return [" ".join(row) for row in rows if len(row) == 1 or (len(row) == 2 and re.search("(?i)type|direct", row[0]))]
+        return [
+            " ".join(row)
+            for row in rows
+            if len(row) == 1 or (len(row) == 2 and re.search("(?i)type|direct", row[0]))
+        ]
 
     def _cut(self, name: str) -> Rows:
         from python_calamine import CalamineError
