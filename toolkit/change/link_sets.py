@@ -13,16 +13,16 @@ from toolkit._util.arrays import Ints
 from toolkit.convert.adapters import GRAPH_TYPES, adapter_for
 from toolkit.convert.graphs import as_graph
 from toolkit.core.added_links import Proposal, end_positions
-from toolkit.core.columns import is_number
+from toolkit.core.cells import is_number
 from toolkit.core.graph import Graph
 from toolkit.core.links import Links
 from toolkit.errors import InputError, UnknownNodeError
 from toolkit.io.files import as_path, naming
 from toolkit.io.options import Options
-from toolkit.io.reading import load, load_keyed, read
-from toolkit.io.tables.node_column import Directory
+from toolkit.io.reading import load, read, rows_by_node
+from toolkit.io.tables.columns import Columns
+from toolkit.io.tables.node_lookup import NodeLookup
 from toolkit.io.tables.rows import Rows
-from toolkit.io.tables.table import Table
 from toolkit.io.values import as_text
 
 _ROWS = (pd.DataFrame, np.ndarray, dict, list, tuple, set)
@@ -77,7 +77,7 @@ def _is_path(x: object) -> bool:
 
 def _spelled_like(g: Graph, labels: pd.Index) -> Ints:
     """The position in `g.nodes` of each label of a file, where 7 may stand for "7", or −1."""
-    return Directory(g.nodes, None).find(as_text(labels))
+    return NodeLookup(g.nodes).find(as_text(labels))
 
 
 def _read_rows(g: Graph, path: Path) -> pd.DataFrame:
@@ -85,18 +85,18 @@ def _read_rows(g: Graph, path: Path) -> pd.DataFrame:
     if path.is_file() and not path.stat().st_size:  # a recommender may have nothing to say
         return pd.DataFrame()
     data, format = load(path)
-    directory = Directory(g.nodes, None)
+    lookup = NodeLookup(g.nodes)
     with naming(path):
-        table = load_keyed(data, format, Options())
+        table = rows_by_node(data, format, Options())
         if isinstance(table, Rows):
             first = table.row(0)
-            headed = not directory.knows(first[:2]) and not any(map(is_number, first))
-            table = Table.of(table.after(headed), first if headed else None)
+            headed = not lookup.knows(first[:2]) and not any(map(is_number, first))
+            table = Columns.of(table.after(headed), first if headed else None)
         ends, others = end_positions(table.names)
         columns = {}
         for name, at in zip(("source", "target"), ends, strict=True):
             cells = table.text(at)
-            nodes = directory.find(cells)
+            nodes = lookup.find(cells)
             if (nodes < 0).any():
                 row = int(nodes.argmin())
                 raise UnknownNodeError(
@@ -105,5 +105,5 @@ def _read_rows(g: Graph, path: Path) -> pd.DataFrame:
             columns[name] = g.nodes.take(nodes)
         for at in others if table.headed else others[:1]:
             name = table.names[at] if table.headed else "score"
-            columns[name] = table.attribute(at, None, np.arange(table.size))
+            columns[name] = table.values(at)
     return pd.DataFrame(columns)

@@ -14,7 +14,7 @@ from pandas.api.types import is_numeric_dtype
 from toolkit._util.arrays import Flags, Floats, Ints, run_starts
 from toolkit._util.caching import memo
 from toolkit._util.wording import counted, some
-from toolkit.core import columns
+from toolkit.core import headings
 from toolkit.core.building import build_graph
 from toolkit.core.graph import Graph
 from toolkit.core.labels import hashable_index
@@ -97,7 +97,7 @@ class Proposal:
         """Higher is better: the column called score or rank, or else the only one of numbers."""
         named = [name for name in ("score", "rank") if name in self.others][:1]
         numeric = [str(name) for name, column in self.others.items() if is_numeric_dtype(column)]
-        candidates = named or [name for name in numeric if name not in ("id", *columns.NOT_AN_END)]
+        candidates = named or [name for name in numeric if name not in ("id", *headings.NOT_AN_END)]
         if not candidates:
             return None
         if len(candidates) > 1:
@@ -113,10 +113,10 @@ class Proposal:
 
 def end_positions(names: Sequence[str]) -> tuple[tuple[int, int], list[int]]:
     """The columns of sources and targets, by name or else the first two; and the others but row numbers."""
-    usable = [at for at, name in enumerate(names) if not columns.is_unnamed(name)]
+    usable = [at for at, name in enumerate(names) if not headings.is_unnamed(name)]
     if len(usable) < 2:
         raise InputError(f"the links have {counted(len(usable), 'column')}, but {_ROW}")
-    ends = columns.end_columns(names) or (usable[0], usable[1])
+    ends = headings.end_columns(names) or (usable[0], usable[1])
     return ends, [at for at in usable if at not in ends]
 
 
