@@ -65,9 +65,21 @@ def articulation(links: Links) -> Ints:
 
 def brokerage(links: Links, codes: Ints, k: int) -> dict[str, Ints]:
     """Gould and Fernandez's (1989) counts of paths a→v→b with no arc a→b, by the three communities."""
+    return dict(zip(BROKERAGE_ROLES, brokerage_counts(links, np.array([codes], np.int32), k)[0], strict=True))
+
+
+def brokerage_counts(links: Links, rows: Ints, k: int) -> Ints:
+    """The same for each of many rows of communities: an array of row × role × node."""
+    ties = _ties_with_ways(links)
+    counts = np.zeros((len(rows), len(BROKERAGE_ROLES), links.n), np.int64)
+    for codes, out in zip(rows, counts, strict=True):
+        visit_triangles(_kernels.triangles.brokerage, ties, codes, k, out)
+    return counts
+
+
+@memo
+def _ties_with_ways(links: Links) -> Links:
+    """The undirected view, weighing 1 for an arc from a link's lower node, 2 from its higher, 3 for both."""
     arcs = links.loopless
     ways = np.where(arcs.sources < arcs.targets, 1.0, 2.0) if arcs.directed else np.full(len(arcs), 3.0)
-    ties = Links.merged(arcs.n, arcs.sources, arcs.targets, ways, directed=False)
-    counts = np.zeros((len(BROKERAGE_ROLES), arcs.n), np.int64)
-    visit_triangles(_kernels.triangles.brokerage, ties, np.array(codes, np.int32), k, counts)
-    return dict(zip(BROKERAGE_ROLES, counts, strict=True))
+    return Links.merged(arcs.n, arcs.sources, arcs.targets, ways, directed=False)

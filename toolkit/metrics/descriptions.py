@@ -1,19 +1,21 @@
 """Telling communities apart: who leads each, and what it is made of."""
 
 from collections.abc import Hashable, Iterable
-from itertools import pairwise
+from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from toolkit._util.arrays import Floats, Ints, levels, run_starts, totals
+from toolkit._util.arrays import Floats, Ints, in_runs, levels, run_starts, totals
 from toolkit._util.wording import some
-from toolkit.convert.graphs import as_graph
+from toolkit.convert.graphs import ensure_graph
 from toolkit.convert.partitions import as_partition
+from toolkit.core.cover import Cover
 from toolkit.core.graph import Graph
 from toolkit.core.labels import factorize, label_order
 from toolkit.core.links import Links
+from toolkit.core.partition import Partition
 from toolkit.errors import InputError
 from toolkit.protocol import GraphLike, PartitionLike
 
@@ -30,54 +32,79 @@ def community_captions(
         >>> community_captions({"a": ["b", "c"], "c": ["d"], "d": ["e"]}, [{"a", "b", "c"}, {"d", "e"}])
         ['0: a, c', '1: d, e']
     """
-    g = as_graph(g)
+    g = ensure_graph(g)
     p = as_partition(p, g)
-    members, codes = np.arange(g.n_nodes), g.numbered(p.codes)
-    inside = g.links.where(codes[g.links.sources] == codes[g.links.targets])
-    leading = leading_members(g, members, codes, inside, p.n_communities, leaders)
-    makeup = {
-        name: commonest(g, name, members, codes, p.n_communities) for name in attribute_names(g, describe)
-    }
+    groups = Members.of(g, p)
+    makeup = {name: groups.commonest(name) for name in attribute_names(g, describe)}
     captions = []
-    for c, community in enumerate(p.names):
-        caption = f"{community}: {', '.join(map(str, leading[c]))}" if leading[c] else str(community)
-        parts = [
-            f"{name} {values[c]} {shares[c]:.0%}" for name, (values, shares) in makeup.items() if shares[c]
-        ]
+    for c, (community, leading) in enumerate(zip(p.names, groups.leaders(leaders), strict=True)):
+        caption = f"{community}: {', '.join(map(str, leading))}" if leading else str(community)
+        parts = [f"{name} {value[c]} {share[c]:.0%}" for name, (value, share) in makeup.items() if share[c]]
         captions.append(f"{caption} ({', '.join(parts)})" if parts else caption)
     return captions
 
 
-def leading_members(
-    g: Graph, members: Ints, codes: Ints, inside: Links, k: int, count: int
-) -> list[tuple[Hashable, ...]]:
-    """The labels of each community's members with the most ties in it, then in all, then in label order.
+@dataclass(frozen=True, eq=False)
+class Members:
+    """Node number `nodes[i]` is in community `codes[i]`, and `inside` links the i within each of the k."""
 
-    Node number `members[i]` is in community `codes[i]`, and `inside` links those i within each community.
-    """
-    within, overall = (np.add(*links.loopless.degrees) for links in (inside, g.links))
-    order = np.lexsort((members, levels(-overall[members]), levels(-within), codes))
-    sizes = np.bincount(codes, minlength=k)
-    ranks = np.arange(len(order)) - (sizes.cumsum() - sizes).repeat(sizes)
-    labels = g.nodes.take(g.positions[members[order[ranks < count]]]).tolist()
-    return [
-        tuple(labels[start:end]) for start, end in pairwise([0, *sizes.clip(max=count).cumsum().tolist()])
-    ]
+    g: Graph
+    nodes: Ints
+    codes: Ints
+    k: int
+    inside: Links
 
+    @classmethod
+    def of(cls, g: Graph, p: Partition) -> "Members":
+        codes = g.numbered(p.codes)
+        inside = g.links.where(codes[g.links.sources] == codes[g.links.targets])
+        return cls(g, np.arange(g.n_nodes), codes, p.n_communities, inside)
 
-def commonest(g: Graph, attribute: Hashable, members: Ints, codes: Ints, k: int) -> tuple[pd.Index, Floats]:
-    """Each community's commonest value, the first in label order, and the share of members that have it."""
-    kinds, values = factorize(g.attributes[attribute])
-    kinds = g.numbered(kinds)[members]
-    known = kinds >= 0
-    pairs = Links.merged(max(k, len(values)), codes[known], kinds[known], None, directed=True, count=True)
-    counts = np.asarray(pairs.weights)
-    order = np.lexsort((np.argsort(label_order(values))[pairs.targets], -counts, pairs.sources))
-    best = order[run_starts(pairs.sources)]
-    chosen = pd.Series(values.take(pairs.targets[best]), pairs.sources[best], values.dtype)
-    if len(chosen) < k:  # a gap must not turn whole numbers into floats
-        chosen = chosen.convert_dtypes().reindex(range(k))
-    return pd.Index(chosen), totals(pairs.sources[best], counts[best], k) / totals(codes, None, k)
+    @classmethod
+    def of_cover(cls, g: Graph, cover: Cover) -> "Members":
+        links, matrix = g.links, cover.matrix(g.nodes.take(g.positions))
+        nodes, codes = matrix.nonzero()
+        common = matrix[links.sources].multiply(matrix[links.targets]).tocoo()  # link × community
+        entries = pd.Index(nodes.astype(np.int64) * cover.n_communities + codes)
+        sources, targets = (
+            entries.get_indexer(
+                pd.Index(ends[common.row].astype(np.int64) * cover.n_communities + common.col)
+            )
+            for ends in (links.sources, links.targets)
+        )
+        weights = None if links.weights is None else links.weights[common.row]
+        inside = Links.merged(len(nodes), sources, targets, weights, links.directed)
+        return cls(g, nodes, codes, cover.n_communities, inside)
+
+    def totals(self, values: Floats) -> Floats:
+        """Sum a value by node number over each community."""
+        return totals(self.codes, values[self.nodes], self.k)
+
+    def leaders(self, count: int) -> list[tuple[Hashable, ...]]:
+        """Each community's members with the most ties in it, then in all, and then in label order."""
+        within, overall = (np.add(*links.loopless.degrees) for links in (self.inside, self.g.links))
+        order = np.lexsort((self.nodes, levels(-overall[self.nodes]), levels(-within), self.codes))
+        sizes = np.bincount(self.codes, minlength=self.k)
+        ranks = np.arange(len(order)) - (sizes.cumsum() - sizes).repeat(sizes)
+        labels = self.g.nodes.take(self.g.positions[self.nodes[order[ranks < count]]]).tolist()
+        return in_runs(labels, sizes.clip(max=count), tuple)
+
+    def commonest(self, attribute: Hashable) -> tuple[pd.Index, Floats]:
+        """Each community's commonest value, the first in label order, and the share of members with it."""
+        kinds, values = factorize(self.g.attributes[attribute])
+        kinds = self.g.numbered(kinds)[self.nodes]
+        known = kinds >= 0
+        pairs = Links.merged(
+            max(self.k, len(values)), self.codes[known], kinds[known], None, True, count=True
+        )
+        counts = np.asarray(pairs.weights)
+        order = np.lexsort((label_order(values).argsort()[pairs.targets], -counts, pairs.sources))
+        best = order[run_starts(pairs.sources)]
+        chosen = pd.Series(values.take(pairs.targets[best]), pairs.sources[best], values.dtype)
+        if len(chosen) < self.k:  # a gap must not turn whole numbers into floats
+            chosen = chosen.astype(object).reindex(range(self.k))
+        shares = totals(pairs.sources[best], counts[best], self.k) / totals(self.codes, None, self.k)
+        return pd.Index(chosen, tupleize_cols=False), shares
 
 
 def attribute_names(g: Graph, describe: Attributes) -> list[Hashable]:

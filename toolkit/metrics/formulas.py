@@ -1,11 +1,15 @@
 """Each global metric, as a function of a `Mixing`. In memory or from a query, this is the only copy."""
 
+from typing import NamedTuple, TypeVar
+
 import numpy as np
 import pandas as pd
 
 from toolkit._util.arrays import Floats, Ints, ratio
 from toolkit._util.checks import check_choice, check_flag, check_number
 from toolkit.structure.mixing import DEGREE_VARIANTS, ORIENTATIONS, Mixing
+
+_Table = TypeVar("_Table", pd.Series, pd.DataFrame)
 
 EDGE_VARIANTS = ("inter", "semi_complete", "complete")
 
@@ -107,20 +111,41 @@ def all_metrics(
     )
 
 
+def distinct_metrics(scores: _Table, directed: bool) -> _Table:
+    """Rows named by metric, without the orientations that repeat "und" on an undirected graph."""
+    repeats = scores.index.str.contains(r"^degree_gini_complement_\w+_(?:in|out|mutual)(?:_std)?$", na=False)
+    return scores if directed else scores[~repeats]
+
+
 def community_columns(mixing: Mixing, names: pd.Index) -> pd.DataFrame:
     """The columns of `community_table` that need no traversal."""
     cut, volume = mixing.degrees("inter", "und"), mixing.degrees("complete", "und")
-    inside = mixing.links.within()
-    pairs = mixing.sizes * (mixing.sizes - 1.0) / (1 if mixing.directed else 2)
-    unit, kind = ("weight", np.float64) if mixing.weighted else ("links", np.int64)
-    columns = {
-        "size": mixing.sizes,
-        f"inside_{unit}": inside.astype(kind),
-        f"cut_{unit}": cut.astype(kind),
-        "volume": volume.astype(kind),
-        "density": ratio(mixing.links.inside, pairs),
-        "conductance": ratio(cut, np.minimum(volume, volume.sum() - volume)).clip(max=1),
-    }
-    if mixing.weighted:  # so that one program can read the table of any graph
-        columns |= {"inside_links": inside, "cut_links": cut}
-    return pd.DataFrame(columns, names.rename("community"))
+    tally = mixing.links
+    counts = CommunityCounts(mixing.sizes, tally.inside, tally.loops, cut, volume, volume.sum())
+    return counts.table(names, mixing.directed, mixing.weighted)
+
+
+class CommunityCounts(NamedTuple):
+    """By community, of a partition or a cover. `inside` leaves out the `loops`."""
+
+    sizes: Ints
+    inside: Floats
+    loops: Floats
+    cut: Floats
+    volume: Floats
+    whole_volume: float
+
+    def table(self, names: pd.Index, directed: bool, weighted: bool) -> pd.DataFrame:
+        sizes, inside, loops, cut, volume, whole_volume = self
+        unit, kind = ("weight", np.float64) if weighted else ("links", np.int64)
+        columns = {
+            "size": sizes,
+            f"inside_{unit}": (inside + loops).astype(kind),
+            f"cut_{unit}": cut.astype(kind),
+            "volume": volume.astype(kind),
+            "density": ratio(inside, sizes * (sizes - 1.0) / (1 if directed else 2)),
+            "conductance": ratio(cut, np.minimum(volume, whole_volume - volume)).clip(max=1),
+        }
+        if weighted:  # so that one program can read the table of any graph
+            columns |= {"inside_links": inside + loops, "cut_links": cut}
+        return pd.DataFrame(columns, names.rename("community"))

@@ -3,11 +3,14 @@
 import numpy as np
 import pandas as pd
 
+from toolkit._util.arrays import TOLERANCE, ratio
+from toolkit.convert.covers import as_cover, is_cover
+from toolkit.convert.graphs import ensure_graph
 from toolkit.metrics import formulas
-from toolkit.metrics.descriptions import Attributes, attribute_names, commonest, leading_members
+from toolkit.metrics.descriptions import Attributes, Members, attribute_names
 from toolkit.protocol import GraphLike, PartitionLike
 from toolkit.structure.grouped import grouped_part
-from toolkit.structure.mixing import mixing_of
+from toolkit.structure.mixing import Tally, mixing_of
 
 _LEADERS = 3
 
@@ -40,6 +43,8 @@ def community_table(g: GraphLike, p: PartitionLike, describe: Attributes = ()) -
     Args:
         g: The graph.
         p: The partition. Nodes with no community are left out, and counted in `attrs["left_out"]`.
+            Or a `Cover`, whose communities are each set against the whole graph. It adds `shared`, the
+            number of members that are in another community too.
         describe: Node attributes. Each adds a column of its commonest value, and `NAME_share`, the share
             of all members that have that value.
 
@@ -56,15 +61,33 @@ def community_table(g: GraphLike, p: PartitionLike, describe: Attributes = ()) -
         >>> table["connected"].to_dict()
         {'ends': False, 'middle': True}
     """
-    g, p, left_out = grouped_part(g, p)
+    g = ensure_graph(g)
     described = attribute_names(g, describe)
-    members, codes, k = np.arange(g.n_nodes), g.numbered(p.codes), p.n_communities
-    inside = g.links.where(codes[g.links.sources] == codes[g.links.targets])
-    table = formulas.community_columns(mixing_of(g, p), p.names)
-    table["connected"] = inside.pieces(codes, k) == 1
-    table["leaders"] = pd.Series(leading_members(g, members, codes, inside, k, _LEADERS), table.index, object)
+    if is_cover(p):
+        cover = as_cover(p, g)
+        groups, left_out = Members.of_cover(g, cover), 0
+        table = _cover_counts(groups).table(cover.names, g.directed, g.weighted)
+        table["shared"] = np.bincount(cover.codes[cover.counts[cover.members] > 1], minlength=groups.k)
+    else:
+        g, p, left_out = grouped_part(g, p)
+        groups, table = Members.of(g, p), formulas.community_columns(mixing_of(g, p), p.names)
+    if g.two_mode:  # only pairs across the modes can be linked
+        second = groups.totals(g.numbered(np.array(g.attributes["mode"], np.float64)))
+        table["density"] = ratio(table["inside_links"], second * (table["size"] - second))
+    table["connected"] = groups.inside.pieces(groups.codes, groups.k) == 1
+    table["leaders"] = pd.Series(groups.leaders(_LEADERS), table.index, object)
     for name in described:
         column = name if name not in table and f"{name}_share" not in table else f"commonest_{name}"
-        table[column], table[f"{column}_share"] = commonest(g, name, members, codes, k)
+        table[column], table[f"{column}_share"] = groups.commonest(name)
     table.attrs["left_out"] = left_out
     return table
+
+
+def _cover_counts(groups: Members) -> formulas.CommunityCounts:
+    links, tally = groups.g.links, Tally.of(groups.inside, np.array(groups.codes, np.int32), groups.k)
+    degrees = np.add(*links.degrees) / (1 if links.directed else 2)
+    volume = groups.totals(degrees)
+    cut = volume - 2 * tally.within()
+    cut[cut <= TOLERANCE * volume] = 0
+    sizes = np.bincount(groups.codes, minlength=groups.k)
+    return formulas.CommunityCounts(sizes, tally.inside, tally.loops, cut, volume, degrees.sum())

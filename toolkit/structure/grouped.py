@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from toolkit._util.progress import log
 from toolkit._util.wording import counted, some
-from toolkit.convert.graphs import as_graph
+from toolkit.convert.graphs import ensure_graph
 from toolkit.convert.partitions import as_partition
 from toolkit.core.graph import Graph
 from toolkit.core.partition import Partition
@@ -22,7 +22,7 @@ class GroupedPart(NamedTuple):
 
 def grouped_part(g: GraphLike, p: PartitionLike) -> GroupedPart:
     """Leave out the nodes that have no community, with their links, and log how many they are."""
-    g = as_graph(g)
+    g = ensure_graph(g)
     p = as_partition(p, g, partial=True)
     if len(p.nodes) == g.n_nodes:
         return GroupedPart(g, p, 0)
