@@ -16,10 +16,12 @@ if TYPE_CHECKING:
     from toolkit._kernels import adjacency as adjacency
     from toolkit._kernels import consensus as consensus
     from toolkit._kernels import dendrograms as dendrograms
+    from toolkit._kernels import embeddedness as embeddedness
     from toolkit._kernels import information as information
     from toolkit._kernels import leiden as leiden
-    from toolkit._kernels import names as names
     from toolkit._kernels import pairs as pairs
+    from toolkit._kernels import paths as paths
+    from toolkit._kernels import permutations as permutations
     from toolkit._kernels import propagation as propagation
     from toolkit._kernels import rewiring as rewiring
     from toolkit._kernels import triangles as triangles
