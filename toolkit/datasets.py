@@ -12,13 +12,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from toolkit._util.progress import log
+from toolkit.compare.lfr import lfr
 from toolkit.convert.graphs import as_graph
 from toolkit.core.graph import Graph
 from toolkit.errors import FileError, InputError, ToolkitError
 from toolkit.io.files import as_path, atomic_path, read_bytes
 from toolkit.io.reading import read
 
-__all__ = ["dolphins", "football", "karate"]
+__all__ = ["dolphins", "football", "karate", "lfr"]
 
 _PUBLISHER = "https://public.websites.umich.edu/~mejn/netdata"
 _TIMEOUT = 30  # seconds

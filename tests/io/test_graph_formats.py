@@ -6,8 +6,12 @@ import pytest
 
 from tests.io.links import column, links
 from toolkit import InputError
+from toolkit.io.partitions import read_partition
 from toolkit.io.reading import read
 
+GEXF = (
+    '<gexf><graph>{}<nodes><node id="a"/><node id="b"/><node id="c"/></nodes><edges>{}</edges></graph></gexf>'
+)
 GRAPHML = '<graphml xmlns="http://graphml.graphdrawing.org/xmlns" xmlns:y="y">{}</graphml>'
 
 
@@ -30,7 +34,7 @@ def assert_same(g, graph):
 def test_files_from_networkx(tmp_path, format, seed):
     graph = random_graph(seed, ["Ann Lee", "Zoë", "NA", "007", "A&M", "<b>", "[#]", "it's"])
     getattr(nx, f"write_{format}")(graph, tmp_path / "file")
-    g = read(tmp_path / "file", weight=True)
+    g = read(tmp_path / "file")
     assert_same(g, graph)
     assert g.node_data.to_dict("index") == dict(graph.nodes(data=True))
 
@@ -81,7 +85,7 @@ def test_ids_are_the_labels_unless_names_are_distinct(load):
         ('graph [ node [ id 1 label "a ] ]', "not closed"),
         ("graph [ node [ id 1 label Ann Lee ] ]", "missing near"),
         ("graph [ node [ id ] ]", "missing near"),
-        ("graph [ node [ id 1 ] node [ id 1 ] ]", "more than one node has the id 1"),
+        ("graph [ node [ id 1 a 1 ] node [ id 1 a 2 ] ]", "more than one node has the id '1'.* in 'a'"),
         ('graph [ node [ label "a" ] ]', "node number 1 has no id"),
         ("graph [ node [ id 1 ] edge [ source 1 target 2 ] ]", "link number 1 has the target '2'"),
         ("graph [ node [ id 1 ] edge [ source 1 ] ]", "no target"),
@@ -188,10 +192,9 @@ def test_pajek_grammar(load):
     assert (column(g, "y"), column(g, "ic")) == ([None, 0.2, None, 0.4], [None, "Red", None, None])
 
 
-def test_pajek_without_names_and_with_two_modes(load):
+def test_pajek_without_names(load):
     assert load("*Vertices 3\n*Edges\n1 2\n", "g.net").node_labels() == [1, 2, 3]
     assert not load("*Vertices 2\n*Matrix\n0 1\n1 0\n", "g.net").directed
-    assert set(links(load("*Vertices 3 1\n*Matrix\n1 1\n", "g.net"))) == {(1, 2), (1, 3)}
     assert set(links(load("*vertices 2\n0 a\n1 b\n*edges\n0 1\n", "g.net"))) == {("a", "b")}
 
 
@@ -208,9 +211,14 @@ def test_a_pajek_project(load):
         ("*Vertices 1000000000\n*Edges\n1 2\n", "past the limit"),
         ("*Vertices 2\n*Edges\n1 2\n\n1 3\n", "line 5 has '3' for a node number"),
         ("*Vertices 2\n*Edges\n1\n", "line 3 has ''"),
-        ("*Vertices 2\n1 a\n2 b\n1 2\n", "line 4 lists node 1 a second time"),
+        ("*Vertices 2\n1 a\n2 b\n1 2\n*Arcs\n", "line 4 lists node 1 a second time"),
         ("*Vertices 2\n*Egdes\n1 2\n", r"line 2 starts a section '\*egdes'"),
         ("*Vertices 2\n*Matrix\n0 1 1\n", "3 entries"),
+        ('*Vertices 3\n1 "a"\n2 "b', "cut short"),
+        ('*Vertices 2\n1 "a"\n2 "b"\n', "cut short"),
+        ("*Vertices 2\n", "cut short"),
+        ("*Vertices 2 3\n*Edges\n", "3 of 2 nodes"),
+        ("*Vertices 3 2\n*Edges\n1 2\n", "one mode; pass two_mode=False"),
         ("*Edges\n1 2\n", r"\*Vertices"),
         ("*Vertices 3\n1\n2\n2\n", "read_partition"),
     ],
@@ -218,3 +226,146 @@ def test_a_pajek_project(load):
 def test_broken_pajek(load, text, message):
     with pytest.raises(InputError, match=message):
         load(text, "g.net")
+
+
+GML_PAIR = "graph [ node [ id 1 ] node [ id 2 ] edge [ source 1 target 2 {} 3 ] edge [ source 2 target 2 ] ]"
+XML_PAIR = (
+    '<graph><node id="1"/><node id="2"/><edge source="2" target="2"/><edge source="1" target="2"{}</graph>'
+)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        *(("g.gml", GML_PAIR.format(key)) for key in ("value", "weight", "Weight")),
+        ("g.net", "*Vertices 2\n*Edges\n1 2 3\n2 2\n"),
+        ("g.dl", "dl n=2 format=el1 data:\n1 2 3\n2 2\n"),
+        ("g.gexf", "<gexf>" + XML_PAIR.format(' weight="3"/>') + "</gexf>"),
+        (
+            "g.graphml",
+            GRAPHML.format('<key id="weight"/>' + XML_PAIR.format('><data key="weight">3</data></edge>')),
+        ),
+    ],
+)
+def test_declared_weights_are_used_and_one_left_out_is_1(load, name, text):
+    assert links(load(text, name)) == {(1, 2): 3, (2, 2): 1}
+    assert not load(text, name, weight=False).weighted
+    assert not load(text.replace("3", "1"), name).weighted
+    for bad in ("-3", "inf"):
+        with pytest.raises(InputError, match=r"1–2.*weight=False"):
+            load(text.replace("3", bad), name)
+
+
+def test_other_link_attributes_are_weights_only_if_asked(load):
+    text = "graph [ node [ id 1 ] edge [ source 1 target 1 {} ] ]"
+    assert not load(text.format('value "close"'), "g.gml").weighted
+    assert not load(text.format("hours 4"), "g.gml").weighted
+    assert links(load(text.format("hours 4"), "g.gml", weight="hours")) == {(1, 1): 4}
+
+
+@pytest.mark.parametrize("weight", ["", "heavy"])
+def test_a_weight_that_is_no_number_names_its_link(load, weight):
+    with pytest.raises(InputError, match=r"'a'–'b'.*weight=False"):
+        load(GEXF.format("", f'<edge source="a" target="b" weight="{weight}"/>'), "g.gexf")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("g.gexf", GEXF.format("", '<edge source="a" target="b"/>')),
+        ("g.net", "*Vertices 2\n*Edges\n1 2\n"),
+        ("g.dl", "dl n=2 format=nl1 data:\n1 2\n"),
+    ],
+)
+def test_formats_whose_links_always_have_a_weight(load, name, text):
+    g = load(text, name, weight=True)
+    assert (g.weighted, list(links(g).values())) == (True, [1])
+    assert load(text, name).notes == ()
+
+
+@pytest.mark.parametrize(
+    ("key", "declaration"),
+    [("weight", ""), ("weight", 'id="weight" title="Weight"'), ("7", 'id="7" title="weight"')],
+)
+def test_a_gexf_weight_adds_up_over_time(load, key, declaration):
+    keys = f'<attributes class="edge" mode="dynamic"><attribute {declaration} type="float"/></attributes>'
+    values = f'<attvalue for="{key}" value="1" end="1"/><attvalue for="{key}" value="9" start="2"/>'
+    edges = f'<edge source="a" target="b" weight="9"><attvalues>{values}</attvalues></edge>'
+    edges += '<edge source="b" target="c" weight="2"/><edge source="a" target="c"/>'
+    assert links(load(GEXF.format(keys, edges), "g.gexf")) == {("a", "b"): 10, ("b", "c"): 2, ("a", "c"): 1}
+
+
+@pytest.mark.parametrize(
+    ("kind", "directed"), [("dir", True), ("und", False), ("sim", False), ("dou", False)]
+)
+def test_gexf_1_0(load, kind, directed):
+    g = load(GEXF.format("", f'<edge source="a" target="b" type="{kind}" cardinal="2"/>'), "g.gexf")
+    assert (g.directed, links(g)) == (directed, {("a", "b"): 2})
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("g.gexf", '<gexf><graph><node id="1" label="a"/><node id="1" label="a"/></graph></gexf>'),
+        ("g.graphml", GRAPHML.format('<graph><node id="a"/><node id="a"/></graph>')),
+        ("g.gml", 'graph [ node [ id 1 label "a" ] node [ id 1 label "a" ] ]'),
+        ("g.net", '*Vertices 1\n1 "a"\n1 "a"\n*Edges\n'),
+    ],
+)
+def test_a_node_listed_twice_is_one(load, name, text):
+    assert load(text, name).node_labels() == ["a"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_xml_in_the_encoding_that_it_declares(load, encoding):
+    note = "é" * 100_000  # longer than the parser takes at once
+    graph = f'<key id="n"/><graph><node id="Zoë"><data key="n">{note}</data></node></graph>'
+    text = f'<?xml version="1.0" encoding="{encoding.removesuffix("-sig")}"?>' + GRAPHML.format(graph)
+    assert load(text.encode(encoding), "g.graphml").node_data.to_dict() == {"n": {"Zoë": note}}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '*Arcs :1 "foe"\n1 2\n*Edges :2 "friend"\n2 3 5\n',
+        '*Arcs :1 "foe"\n*Arcs :2 "friend"\n*Arcs\n1: 1 2\n*Edges\n2:2 3 5\n',
+    ],
+)
+def test_pajek_relations(load, text):
+    text = "*Vertices 3\n" + text
+    g = load(text, "g.net")
+    assert links(g) == {(1, 2): 1, (2, 3): 5, (3, 2): 5}
+    assert "'foe', 'friend'" in g.notes[0]
+    friends = load(text, "g.net", sheet="friend")
+    assert (friends.directed, links(friends)) == (False, {(2, 3): 5})
+    assert set(links(load(text, "g.net", sheet=0))) == {(1, 2)}
+    with pytest.raises(InputError, match="no relation 'kin'"):
+        load(text, "g.net", sheet="kin")
+
+
+def test_each_pajek_network_has_the_partition_that_follows_it(save):
+    text = "*Network {}\n*Vertices 2\n*Arcs\n1 2\n*Partition side\n*Vertices 2\n{}\n"
+    path = save(text.format("one", "1\n2") + text.format("two", "3\n3"), "g.paj")
+    assert read(path).node_data.to_dict("list") == {"side": [1, 2]}
+    assert read(path, sheet="two").node_data.to_dict("list") == {"side": [3, 3]}
+    assert read_partition(path, read(path), sheet="two").n_communities == 1
+
+
+@pytest.mark.parametrize(
+    "legend", ["", "1 = staff\n2 = guests\n", "\nLegend:\n1 staff\n", "*Legend\n1 a\n", "% 1 a"]
+)
+def test_a_clu_file_with_a_legend(save, legend):
+    p = read_partition(save(f"*Vertices 3\n1\n2\n1\n{legend}", "p.clu"), {1: [2], 2: [3]})
+    assert p.communities() == [{1, 3}, {2}]
+
+
+@pytest.mark.parametrize(
+    "section", ["*Edges\n3 1 2\n2 3\n2 4", "*Arcs\n1 3 2\n2 3\n2 4", "*Matrix\n2 0\n1 1"]
+)
+def test_pajek_declares_two_modes(load, section):
+    g = load(f"*Vertices 4 2\n{section}\n", "g.net")
+    assert (g.two_mode, column(g, "mode")) == (True, [0, 0, 1, 1])
+    assert links(g) == {(1, 3): 2, (2, 3): 1, (2, 4): 1}
+    assert not load(f"*Vertices 4 2\n{section}\n", "g.net", two_mode=False).two_mode
+    named = load(f"*Vertices 4 2\n1 a\n2 b\n3 a\n4 c\n{section}\n", "g.net")
+    assert named.node_labels() == ["row:a", "row:b", "column:a", "column:c"]

@@ -30,12 +30,7 @@ def test_named_nodes_and_their_attributes(extension):
         ("age", [34, 51, 29, 40, 22, 19, 62]),
         ("community", TEAMS),
     ]
-    assert (g.directed, set(links(g))) == (True, set(ARCS))
-
-
-@pytest.mark.parametrize("extension", EXTENSIONS)
-def test_weights(extension):
-    assert links(tk.read(FOLDER / f"named.{extension}", weight=True)) == ARCS
+    assert (g.directed, links(g)) == (True, ARCS)
 
 
 @pytest.mark.parametrize("extension", EXTENSIONS)

@@ -8,11 +8,12 @@ from toolkit.errors import InputError
 
 FORMATS = (
     *("csv", "edgelist", "matrix", "adjlist", "sif", "ncol", "excel", "parquet"),
-    *("gml", "graphml", "gexf", "pajek", "dl", "mtx"),
+    *("gml", "graphml", "gexf", "pajek", "dl", "mtx", "json", "metis"),
 )
 """What `read` takes as `format`. "csv" is any delimited text, be it an edge list or a matrix."""
 
 _ALIASES = {"tsv": "csv", "net": "pajek", "paj": "pajek", "clu": "pajek", "pq": "parquet", "mm": "mtx"}
+_ALIASES |= {"graph": "metis"}
 _ALIASES |= dict.fromkeys(("xlsx", "xlsm", "xlsb", "xls", "ods"), "excel")
 _OPENINGS = {
     "parquet": rb"PAR1[\x00-\x1f]",
@@ -20,12 +21,13 @@ _OPENINGS = {
     "graphml": rb"(?s)\s*<.*<(\w+:)?graphml\b|\s*<(\w+:)?graphml\b",
     "gexf": rb"(?s)\s*<.*<(\w+:)?gexf\b|\s*<(\w+:)?gexf\b",
     "mtx": rb"(?i)\s*%+\s*MatrixMarket",
+    "json": rb'\s*\{\s*"[^"\n]*"\s*:',
     "gml": rb'(?:\s|#.*\n|(?:Creator|Version)\s+(?:"[^"]*"|[\d.]+))*graph\s*\[',
     "pajek": rb"(?i)(?:.*\n){0,50}?[ \t]*\*vertices\s+\d",
     "dl": rb"(?i)\s*dl[\s,]+(n[rcm]?\s*=|n\s+\d|format\b)",
 }
 _FOREIGN_SUFFIXES = """
-    cys cx dimacs dot gdf gephi gr graph gt gv gw h5 json jsonl lgl mat metis npy npz pickle pkl rdata rds
+    cys cx dimacs dot gdf gephi gr gt gv gw h5 jsonl lgl mat npy npz pickle pkl rdata rds
     tar tgf tgz tlp vna xgmml
 """
 _FOREIGN_OPENING = re.compile(

@@ -7,6 +7,8 @@ from html.entities import name2codepoint
 # A formula, a blank that a reader would trim, or what could pass for a comment.
 _RISKY_START = re.compile(r"[=+\-@\s]|```|[#%](?![^\W\d_])")
 _ENTITY = re.compile(r"&(?:#(\d{1,7})|#[xX]([0-9a-fA-F]{1,6})|(\w+));")
+AMBIGUOUS_AMPERSAND = re.compile(r"&(?=#?\w+;)")
+"""One that a reader would take for the start of an entity."""
 _CODE_POINTS = name2codepoint | {"apos": ord("'")}
 
 
@@ -17,7 +19,8 @@ def escape(text: str) -> str:
         >>> [escape(text) for text in ("=1+1", "Ann ", "O'Neil", "'=1+1")]
         ["'=1+1", "Ann '", "O'Neil", "''=1+1"]
     """
-    return "'" * _guarded_start(text) + text + "'" * _guarded_end(text)
+    guarded = f"'{text}" if _guarded_start(text) else text
+    return f"{guarded}'" if _guarded_end(text) else guarded
 
 
 def unescape(cell: str) -> str:
@@ -40,9 +43,19 @@ def _guarded_end(text: str) -> bool:
     return text.rstrip("'")[-1:].isspace()
 
 
+def has_doubled_backslashes(data: bytes) -> bool:
+    """Whether `write` doubled a CSV file's backslashes for Gephi, which it marks by needless quotes."""
+    return re.match(rb'"Source"[,\t]Target[,\t]Type|"Id"[,\t].*[,\t]Isolate\n', data) is not None
+
+
+def single_backslashes(data: bytes) -> bytes:
+    """A CSV file's content, with backslashes as they were meant."""
+    return data.replace(b"\\\\", b"\\") if has_doubled_backslashes(data) else data
+
+
 def to_entities(text: str, characters: re.Pattern[str]) -> str:
     """Write the characters that a pattern matches as `&#34;` and the like."""
-    return characters.sub(lambda found: f"&#{ord(found[0])};", text)
+    return characters.sub(lambda match: f"&#{ord(match[0])};", text)
 
 
 def from_entities(text: str) -> str:
@@ -50,6 +63,6 @@ def from_entities(text: str) -> str:
     return _ENTITY.sub(_character, text)
 
 
-def _character(found: re.Match[str]) -> str:
-    code = int(found[1]) if found[1] else int(found[2], 16) if found[2] else _CODE_POINTS.get(found[3], -1)
-    return chr(code) if 0 <= code < 0xD800 or 0xE000 <= code <= 0x10FFFF else found[0]
+def _character(match: re.Match[str]) -> str:
+    code = int(match[1]) if match[1] else int(match[2], 16) if match[2] else _CODE_POINTS.get(match[3], -1)
+    return chr(code) if 0 <= code < 0xD800 or 0xE000 <= code <= 0x10FFFF else match[0]

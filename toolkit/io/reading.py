@@ -13,10 +13,12 @@ from toolkit.core import node_join
 from toolkit.core.building import build_graph, check_options
 from toolkit.core.columns import Column, pick
 from toolkit.core.graph import Graph
+from toolkit.core.labels import are_consecutive
 from toolkit.core.source import Source
 from toolkit.core.weights import Weight
 from toolkit.errors import InputError
 from toolkit.io.detection import canonical, detect, is_workbook
+from toolkit.io.escapes import single_backslashes
 from toolkit.io.files import PathLike, as_path, inner_name, naming, read_bytes
 from toolkit.io.formats import (
     adjacency,
@@ -27,14 +29,19 @@ from toolkit.io.formats import (
     graphml,
     konect,
     matrix_market,
+    metis,
+    node_file,
+    node_link,
     pajek,
     parquet,
     ucinet,
 )
+from toolkit.io.formats.node_declarations import reordered
+from toolkit.io.formats.node_file import beside
 from toolkit.io.options import Options, Parsed
 from toolkit.io.tables.columns import Columns
 from toolkit.io.tables.delimited import delimited_rows
-from toolkit.io.tables.node_table import beside, with_node_table, with_table_beside
+from toolkit.io.tables.node_table import with_node_table, with_table_beside
 from toolkit.io.tables.rows import Rows
 from toolkit.io.tables.sheets import LINK_SHEETS, NODE_SHEETS, Workbook
 
@@ -47,6 +54,8 @@ GRAPH_READERS: dict[str, Callable[[bytes, Options], Parsed]] = {
     "pajek": pajek.read,
     "dl": ucinet.read,
     "mtx": matrix_market.read,
+    "json": node_link.read,
+    "metis": metis.read,
 }
 """The formats that are not tables."""
 
@@ -78,13 +87,13 @@ def read(
 
     Args:
         path: An edge list or adjacency matrix (text, Excel or Parquet), or a GML, GraphML, GEXF, Pajek,
-            UCINET DL or Matrix Market file.
+            UCINET DL, Matrix Market, node-link JSON or METIS file.
         directed: By default the file's own direction, or undirected if it has none.
         weight: By default the weights that the file declares, such as a column called weight. A name
             takes that column or link attribute, True also takes a table's only likely column, and False none.
         parallel: Unweighted repeats are one link ("merge"), or one link weighted by their number ("count").
         format: One of csv, edgelist, matrix, adjlist, sif, ncol, excel, parquet, gml, graphml, gexf,
-            pajek, dl and mtx. By default the file's content and name tell.
+            pajek, dl, mtx, json and metis. By default the file's content and name tell.
         source: The column of each link's first node, by name or by position from 0.
         target: The column of its second node.
         header: Whether a table has a header. By default its first rows tell.
@@ -114,6 +123,8 @@ def read(
         directed, source, target, header, separator, decimal, encoding, sheet, two_mode, missing
     )
     parsed = read_source(as_path(path), options, format, nodes)
+    if are_consecutive(parsed.labels) and not parsed.labels.is_monotonic_increasing:
+        parsed = reordered(parsed, parsed.labels.argsort())
     with naming(path):
         return build_graph(parsed, directed, weight, parallel, two_mode=two_mode)
 
@@ -159,7 +170,7 @@ def timed_links(
 def load(path: Path, format: str | None = None) -> tuple[bytes, str]:
     """A file's content and its format."""
     format = None if format is None else canonical(format)
-    data = read_bytes(path)
+    data = single_backslashes(read_bytes(path))
     with naming(path):
         if not data or data.isspace():
             raise InputError("the file is empty")
@@ -233,6 +244,8 @@ def _from_rows(rows: Rows, format: str, options: Options) -> Parsed:
 
 
 def _with_node_file(graph: Parsed, path: Path, options: Options, asked: bool) -> Parsed:
+    if signed := node_file.attached(graph, path, asked):
+        return signed
     data, format = load(path)
     with naming(path):
         if format in GRAPH_READERS:

@@ -11,7 +11,7 @@ from toolkit.convert.graphs import as_graph
 from toolkit.convert.partitions import as_partition
 from toolkit.core.graph import Graph
 from toolkit.core.partition import Partition
-from toolkit.core.source import Weight
+from toolkit.core.weights import Weight
 from toolkit.errors import FileError, InputTypeError
 from toolkit.io.escapes import escape
 from toolkit.io.files import PathLike, as_path, atomic_path, naming, read_text
@@ -56,7 +56,7 @@ def relison_metrics(
         1     split       Size    Mr. Hi   17.0
         2     split       Size   Officer   17.0
     """
-    configuration, named = _configuration(config), _by_name(partitions)
+    configuration, named = read_configuration(config), _by_name(partitions)
     g = read(edges, directed, weight) if _is_path(edges) else as_graph(edges, directed, weight)
     table = value_table(g, {name: _partition(given, g) for name, given in named.items()}, configuration)
     if output is not None:
@@ -64,7 +64,8 @@ def relison_metrics(
     return table
 
 
-def _configuration(config: PathLike | Mapping[str, Any]) -> Configuration:
+def read_configuration(config: PathLike | Mapping[str, Any]) -> Configuration:
+    """What a RELISON configuration asks for, from its YAML file or the same as a dict."""
     if isinstance(config, Mapping):
         return interpret(config)
     text = read_text(config)

@@ -16,8 +16,9 @@ from toolkit.core.labels import label_index, repeats
 from toolkit.errors import InputError
 from toolkit.io.formats.hints import Hints
 from toolkit.io.strings import TEXT, Strings, among, content, joined, rewrite, strings
-from toolkit.io.values import are_integers, as_text
+from toolkit.io.values import as_labels, as_text
 
+RESERVED_COLUMN = re.compile(r"(?i)(id|label|source|target|timeset|isolate)_*")
 _LINKS_AT_ONCE = 1 << 16
 _KINDS = {"string": "text", "integer": "integer", "boolean": "boolean", "empty": "text"}
 _KINDS |= dict.fromkeys(("floating", "mixed-integer-float"), "real")
@@ -32,7 +33,7 @@ class Column(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Outgoing:
+class Export:
     """What a writer is given. Making one refuses what no format holds."""
 
     graph: Graph
@@ -41,7 +42,7 @@ class Outgoing:
     text_labels: bool
 
     @classmethod
-    def of(cls, graph: Graph, table: pd.DataFrame) -> "Outgoing":
+    def of(cls, graph: Graph, table: pd.DataFrame) -> "Export":
         nodes = graph.nodes
         kind = pd.api.types.infer_dtype(nodes, skipna=False)
         if len(nodes) and kind not in ("string", "integer"):
@@ -58,13 +59,9 @@ class Outgoing:
     @property
     def looks_numbered(self) -> bool:
         """Whether the labels are text that a reader would take for integers."""
-        return self.text_labels and are_integers(self.labels)
+        return self.text_labels and not isinstance(as_labels(self.labels)[0], str)
 
-    def columns(self) -> list[Column]:
-        """The node attributes, under their own names."""
-        return [_column(str(name), values) for name, values in self.table.items()]
-
-    def keyed(
+    def legal_columns(
         self, reserved: Collection[str], plain_keys: bool = False, unclear: Collection[str] = ()
     ) -> tuple[list[Column], Hints]:
         """The node attributes under keys that a format allows, and the hints that bring them back.
@@ -75,7 +72,7 @@ class Outgoing:
             unclear: The kinds that the format cannot mark.
         """
         columns, names, taken = [], {}, set(self.table.columns)
-        for column in self.columns():
+        for column in text_columns(self.table):
             key = re.sub(r"^(?![A-Za-z])", "a", re.sub(r"\W", "_", column.key, flags=re.ASCII))
             key = key if plain_keys or not column.key.strip() else column.key
             while key.lower() in reserved or (key != column.key and key in taken):
@@ -109,6 +106,19 @@ class Outgoing:
             counting = (numbered, as_text(pd.RangeIndex(len(sources))[part])) if numbered else ()
             yield content(joined(*counting, starts.take(sources[part]), ends.take(targets[part]), *weighing))
 
+    def node_file(self) -> pd.DataFrame:
+        """The node file's columns after `Id`. A name that it or Gephi reserves gains an underscore."""
+        names = [name for name in self.table.columns if name.lower() == "label"]
+        own_label = len(names) == 1 and not _column(names[0], self.table[names[0]]).cells.equals(self.labels)
+        reserved = [name for name in self.table.columns if RESERVED_COLUMN.fullmatch(name)]
+        table = self.table.rename(
+            columns={name: f"{name}_" for name in reserved if not (own_label and name in names)}
+        )
+        if not own_label:
+            table.insert(0, "Label", self.graph.nodes)
+        sources, targets, _ = self.graph.edge_arrays()
+        return table.assign(Isolate=np.bincount(np.r_[sources, targets], minlength=len(table)) == 0)
+
     def counting_from(self, first: int) -> Strings:
         return as_text(pd.RangeIndex(first, first + len(self.labels)))
 
@@ -116,6 +126,11 @@ class Outgoing:
 def optional(before: str, cells: Strings, after: str) -> Strings:
     """Each cell between two texts, or nothing for a gap."""
     return joined(before, cells, after).fill_null("")
+
+
+def text_columns(table: pd.DataFrame) -> list[Column]:
+    """Node attributes as text, under their own names."""
+    return [_column(str(name), values) for name, values in table.items()]
 
 
 def _column(name: str, values: pd.Series) -> Column:

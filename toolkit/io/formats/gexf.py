@@ -2,23 +2,34 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
-from toolkit._util.arrays import Ints
+from toolkit._util.arrays import Floats, Ints
 from toolkit._util.wording import some
 from toolkit.core.columns import with_directions
 from toolkit.errors import InputError
 from toolkit.io.formats import xml
-from toolkit.io.formats.export_columns import Outgoing, optional
-from toolkit.io.formats.node_declarations import from_declarations
-from toolkit.io.formats.xml_graphs import TYPES, arcs, by_name, declared_keys, typed_cells
+from toolkit.io.formats.export_columns import Export, optional
+from toolkit.io.formats.node_declarations import from_declarations, link_name
+from toolkit.io.formats.xml_graphs import TYPES, Key, arc_flags, columns_by_name, read_keys, typed_cells
 from toolkit.io.options import Options, Parsed
-from toolkit.io.strings import among, content, joined, strings
+from toolkit.io.strings import TEXT, Strings, among, content, flags, joined, strings
+from toolkit.io.values import numbers
 
 _DIRECTIONS = {"directed": True, "undirected": False, "mutual": False, "mixed": False}
+_DIRECTIONS |= {
+    "dir": True,
+    "und": False,
+    "sim": False,
+    "simple": False,
+    "dou": False,
+    "double": False,
+}  # 1.0
 
 
 def read(data: bytes, options: Options) -> Parsed:
@@ -29,40 +40,56 @@ def read(data: bytes, options: Options) -> Parsed:
     nodes, edges, entries, groups = map(document.named, ("node", "edge", "attvalue", "attributes"))
     classes = document.attributes(groups)("class").fill_null("node")
 
-    def columns(domain: str, elements: Ints) -> Any:
-        keys = document.inside(document.named("attribute"), groups[among(classes, [domain])])[0]
-        own, owners = document.inside(entries, elements, steps=2)
-        entry = document.attributes(own)
-        references = pc.coalesce(entry("for"), entry("id"))
-        return by_name(
-            declared_keys(document, keys, "title", "type"), owners, references, entry("value"), len(elements)
-        )
+    def keys(domain: str) -> list[Key]:
+        elements = document.inside(document.named("attribute"), groups[among(classes, [domain])])[0]
+        return read_keys(document, elements, "title", "type")
 
-    (node_columns, kinds, twice), (edge_columns, _, edge_twice) = (
-        columns("node", nodes),
-        columns("edge", edges),
-    )
+    def values(elements: Ints) -> tuple[Ints, Strings, Strings]:
+        own, owners = document.inside(entries, elements, levels=2)
+        entry = document.attributes(own)
+        return owners, pc.coalesce(entry("for"), entry("id")), entry("value")
+
     node, edge, about = map(document.attributes, (nodes, edges, graphs))
+    node_columns, kinds, twice = columns_by_name(keys("node"), *values(nodes), len(nodes))
     if (labels := node("label")).null_count < len(nodes):
         node_columns = {"label": lambda: labels} | node_columns
-    if (weights := edge("weight")).null_count < len(edges):  # Gephi leaves out a weight of 1
-        edge_columns["weight"] = lambda: weights.fill_null("1")
+    edge_keys = [Key("weight", "weight", "real", None), *keys("edge")]  # Gephi knows this one undeclared
+    edge_values = values(edges)
+    edge_columns, _, _ = columns_by_name(edge_keys, *edge_values, len(edges))
     ends = edge("source"), edge("target")
-    graph = from_declarations(
-        node("id"), ends, node_columns, edge_columns, {"label": "text"} | kinds, document.hints
-    )
+    graph = from_declarations(data, node("id"), ends, node_columns, {}, {"label": "text"} | kinds)
 
-    if twice or edge_twice:
-        graph = graph.noting(f"Kept the first of several values of {some([*twice, *edge_twice])}.")
+    plain = pc.coalesce(edge("weight"), edge("cardinal"))  # version 1.0's name
+    names = [name for name in edge_columns if name.lower() != "weight"]
+    if plain.null_count < len(edges) or len(names) < len(edge_columns) or "value" not in names:
+        names.insert(0, "weight")
+
+    def totals(name: str) -> Floats:
+        """Each link's sum of an attribute over time. With no value: its plain weight, the default, or 1."""
+        owners, references, cells = edge_values
+        own = [key for key in edge_keys if name == ("weight" if key.name.lower() == "weight" else key.name)]
+        wanted = among(references, [key.id for key in own]) & flags(cells.is_valid())
+        owners, others = owners[wanted], plain if name == "weight" else pa.nulls(len(edges), TEXT)
+        result = np.array(numbers(others.fill_null(own[-1].default or "1"), place, options.decimal))
+        result[owners] = 0
+        amounts = numbers(cells.filter(wanted), lambda at: place(owners[at]), options.decimal)
+        return result + np.bincount(owners, amounts, len(edges))
+
+    place, edge_data = partial(link_name, graph), {name: partial(totals, name) for name in names}
+    graph = replace(graph, edge_data=edge_data, own_weight="weight" if "weight" in names else "value")
+    if twice:
+        graph = graph.noting(f"Kept the first of several values of {some(twice)}.")
     if about("mode")[0].as_py() == "dynamic":
-        graph = graph.noting("The graph changes over time; it was read as all that ever exists.")
+        graph = graph.noting(
+            "The graph changes over time; it was read as all that ever exists, with weights summed."
+        )
     default = about("defaultedgetype").fill_null("undirected")
-    graph = replace(graph, directed=bool(np.all(arcs(default, "undirected", _DIRECTIONS))))
-    return with_directions(graph, arcs(edge("type"), default[0].as_py(), _DIRECTIONS))
+    graph = replace(graph, directed=bool(np.all(arc_flags(default, "undirected", _DIRECTIONS))))
+    return with_directions(graph, arc_flags(edge("type"), default[0].as_py(), _DIRECTIONS))
 
 
-def write(out: Outgoing) -> Iterator[Any]:
-    columns, hints = out.keyed({"id", "label"})
+def write(out: Export) -> Iterator[Any]:
+    columns, hints = out.legal_columns({"id", "label"})
     names = xml.escaped(strings(column.key for column in columns)).to_pylist()
     keys = [
         f'      <attribute id="{at}" title="{names[at]}" type="{TYPES[c.kind]}"/>\n'

@@ -12,11 +12,16 @@ from toolkit._util.arrays import Flags, Ints
 from toolkit._util.wording import some
 from toolkit.core.columns import with_directions
 from toolkit.errors import InputError
-from toolkit.io.escapes import from_entities, to_entities
+from toolkit.io.escapes import AMBIGUOUS_AMPERSAND, from_entities, to_entities
 from toolkit.io.files import utf8
-from toolkit.io.formats.export_columns import Outgoing, optional
-from toolkit.io.formats.hints import Hints
-from toolkit.io.formats.node_declarations import Columns, from_declarations, numbering, parents, spread
+from toolkit.io.formats.export_columns import Export, optional
+from toolkit.io.formats.node_declarations import (
+    LazyColumns,
+    columns_by_key,
+    from_declarations,
+    numbering,
+    parents,
+)
 from toolkit.io.options import Options, Parsed, pick_part
 from toolkit.io.strings import (
     Strings,
@@ -31,7 +36,7 @@ from toolkit.io.strings import (
     whole,
 )
 
-_UNSAFE = r'[^ -~]|["&]'
+_UNSAFE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
 _STRING = ord('"')
 
 
@@ -49,11 +54,13 @@ class _Pairs:
     def lists(self, name: str, parent: int) -> Ints:
         return np.flatnonzero(among(self.names, [name])[self.keys] & self.opens & (self.parents == parent))
 
-    def columns(self, lists: Ints) -> tuple[Columns, dict[str, str], list[str]]:
+    def columns(self, lists: Ints) -> tuple[LazyColumns, dict[str, str], list[str]]:
         """Lists' values by key (`graphics.x` for a list in a list), their kinds, and keys given twice."""
         owners = numbering(lists, len(self.keys))[self.parents]
         own = np.flatnonzero((owners >= 0) & ~self.opens)
-        columns, twice = spread(owners[own], self.keys[own], self.names, self.values.take(own), len(lists))
+        columns, twice = columns_by_key(
+            owners[own], self.keys[own], self.names, self.values.take(own), len(lists)
+        )
         bare = np.bincount(self.keys[own[~self.quoted[own]]], minlength=len(self.names))
         kinds = dict.fromkeys(self.names.filter(bare == 0).to_pylist(), "text")
         inner = np.flatnonzero((owners >= 0) & self.opens)
@@ -61,7 +68,7 @@ class _Pairs:
             deep = np.flatnonzero((numbering(inner, len(self.keys))[self.parents] >= 0) & ~self.opens)
             holders = self.parents[deep]
             paths = encode(joined(self.names.take(self.keys[holders]), ".", self.names.take(self.keys[deep])))
-            columns |= spread(owners[holders], *paths, self.values.take(deep), len(lists))[0]
+            columns |= columns_by_key(owners[holders], *paths, self.values.take(deep), len(lists))[0]
         return columns, kinds, twice
 
 
@@ -75,7 +82,7 @@ def read(data: bytes, options: Options) -> Parsed:
     graph = graphs[at]
     nodes, edges = (pairs.lists(name, graph) for name in ("node", "edge"))
     node_columns, kinds, twice = pairs.columns(nodes)
-    edge_columns, _, edge_twice = pairs.columns(edges)
+    edge_columns, edge_kinds, edge_twice = pairs.columns(edges)
     if repeated := {"id"} & {*twice} or {"source", "target"} & {*edge_twice}:
         raise InputError(
             f"a node or link has more than one {some(sorted(repeated))}; a bracket may be missing"
@@ -88,7 +95,11 @@ def read(data: bytes, options: Options) -> Parsed:
     )
     own_direction = edge_columns.pop("directed", None)  # Gephi gives each link one
     edge_columns.pop("id", None)
-    parsed = from_declarations(ids, (source, target), node_columns, edge_columns, kinds, Hints.of(text))
+    parsed = from_declarations(
+        text, ids, (source, target), node_columns, edge_columns, kinds, options.decimal
+    )
+    if parsed.own_weight == "value" and edge_kinds.get("value") != "text":
+        parsed = replace(parsed, declared_weight="value")
     said = np.flatnonzero((pairs.parents == graph) & among(pairs.names, ["directed"])[pairs.keys])
     direction = pairs.values[said[0]].as_py().lower() if len(said) else "0"
     if direction not in ("0", "1", "false", "true"):
@@ -112,7 +123,8 @@ def _pairs(text: bytes) -> _Pairs:
     wrong = ~matches(names, r'^[^\d"\[.+-]')[keys]
     wrong[: len(at_values)] |= at_values - at_keys[: len(at_values)] > 1
     wrong[len(at_values) :] = True
-    for at in at_keys[wrong][:1]:
+    if wrong.any():
+        at = at_keys[wrong.argmax()]
         near = " ".join(words[max(at - 4, 0) : at + 3].to_pylist())[:80].replace('"', '"…"')
         raise InputError(f"a key or a value is missing near {near!r}; text needs double quotes around it")
     quoted = initials[at_values] == _STRING
@@ -125,7 +137,7 @@ def _pairs(text: bytes) -> _Pairs:
 
 def _words(text: bytes) -> tuple[Strings, Strings]:
     """The words of the file with `"` for each string, and the strings."""
-    text = text[re.match(rb"(?:\s*#.*)*", text).end() :]  # type: ignore[union-attr]
+    text = text[re.match(rb"(?:\s*+#.*)*+", text).end() :]  # type: ignore[union-attr]
     parts = text.split(b'"')
     code = b' " '.join(parts[0::2])
     if b"#" in code:
@@ -140,8 +152,8 @@ def _words(text: bytes) -> tuple[Strings, Strings]:
     return words, rewrite(strings(parts[1::2]), "&", from_entities)  # type: ignore[arg-type]
 
 
-def write(out: Outgoing) -> Iterator[Any]:
-    columns, hints = out.keyed({"id", "label"}, plain_keys=True, unclear=["boolean"])
+def write(out: Export) -> Iterator[Any]:
+    columns, hints = out.legal_columns({"id", "label"}, plain_keys=True, unclear=["boolean"])
     comment = hints.comment("# {}\n")
     yield f"{comment}graph [\n  directed {out.graph.directed:d}\n".encode()
     ids = out.counting_from(0)
@@ -156,12 +168,12 @@ def write(out: Outgoing) -> Iterator[Any]:
 
 def _values(kind: str, cells: Strings) -> Strings:
     if kind == "text":
-        return joined('"', rewrite(cells, _UNSAFE, _escaped), '"')
+        return joined('"', rewrite(cells, r'["&\x00-\x1f\x7f]', _escaped), '"')
     return rewrite(
         cells, "^(true|false|-?inf)$", {"true": "1", "false": "0", "inf": "+INF", "-inf": "-INF"}.__getitem__
     )
 
 
 def _escaped(text: str) -> str:
-    """igraph knows only the named entities."""
-    return to_entities(text.replace("&", "&amp;").replace('"', "&quot;"), re.compile("[^ -~]"))
+    """Gephi undoes no entity and igraph only the named ones, so write as few as possible."""
+    return to_entities(AMBIGUOUS_AMPERSAND.sub("&amp;", text).replace('"', "&quot;"), _UNSAFE)

@@ -11,9 +11,9 @@ from toolkit._util.arrays import Ints
 from toolkit.core.columns import with_directions
 from toolkit.errors import InputError
 from toolkit.io.formats import xml
-from toolkit.io.formats.export_columns import Outgoing, optional
+from toolkit.io.formats.export_columns import Export, optional
 from toolkit.io.formats.node_declarations import from_declarations, numbering
-from toolkit.io.formats.xml_graphs import TYPES, arcs, by_name, declared_keys, typed_cells
+from toolkit.io.formats.xml_graphs import TYPES, arc_flags, columns_by_name, read_keys, typed_cells
 from toolkit.io.options import Options, Parsed, pick_part
 from toolkit.io.strings import Strings, among, content, flags, joined, strings, take
 
@@ -43,22 +43,23 @@ def read(data: bytes, options: Options) -> Parsed:
 
     def columns(domain: str, elements: Ints) -> Any:
         own, owners = document.inside(entries, elements)
-        declared = declared_keys(
+        own_keys = read_keys(
             document, keys[among(domains, [domain, "all"]) & plain], "attr.name", "attr.type"
         )
-        return by_name(declared, owners, document.attributes(own)("key"), document.text(own), len(elements))
+        references = document.attributes(own)("key")
+        return columns_by_name(own_keys, owners, references, document.text(own), len(elements))
 
     (node_columns, kinds, _), (edge_columns, _, _) = columns("node", nodes), columns("edge", edges)
     if not plain.all() and (drawn := _yed_labels(document, nodes)).null_count < len(nodes):
         node_columns.setdefault("label", lambda: drawn)
     edge = document.attributes(edges)
     ids, ends = document.attributes(nodes)("id"), (edge("source"), edge("target"))
-    graph = from_declarations(ids, ends, node_columns, edge_columns, kinds, document.hints)
+    graph = from_declarations(data, ids, ends, node_columns, edge_columns, kinds, options.decimal)
 
-    defaults = arcs(document.attributes(graphs)("edgedefault"), "undirected", _DIRECTIONS)
+    defaults = arc_flags(document.attributes(graphs)("edgedefault"), "undirected", _DIRECTIONS)
     inherited = defaults[numbering(graphs, len(document))[document.parents[edges]]]
     said = edge("directed")
-    directed = np.where(flags(said.is_null()), inherited, arcs(said, "false", _DIRECTIONS))
+    directed = np.where(flags(said.is_null()), inherited, arc_flags(said, "false", _DIRECTIONS))
     graph = replace(graph, directed=bool(defaults[np.searchsorted(graphs, outermost[at])]))
     return with_directions(graph, directed).noting(*notes)
 
@@ -68,19 +69,20 @@ def _yed_labels(document: xml.Document, nodes: Ints) -> Strings:
     drawn = document.named("y:NodeLabel")
     texts = pc.utf8_trim_whitespace(document.text(drawn))
     drawn, texts = drawn[~among(texts, [""])], texts.filter(~among(texts, [""]))
-    found = np.full(len(nodes), -1)
-    for steps in (5, 3):
-        labels, owners = document.inside(drawn, nodes, steps)
-        found[owners[::-1]] = np.searchsorted(drawn, labels[::-1])
-    return take(texts, found)
+    first = np.full(len(nodes), -1)
+    for levels in (5, 3):
+        labels, owners = document.inside(drawn, nodes, levels)
+        first[owners[::-1]] = np.searchsorted(drawn, labels[::-1])
+    return take(texts, first)
 
 
-def write(out: Outgoing) -> Iterator[Any]:
-    columns, hints = out.keyed({"id", "label"})
+def write(out: Export) -> Iterator[Any]:
+    columns, hints = out.legal_columns({"id", "label"})
     names = xml.escaped(strings(column.key for column in columns)).to_pylist()
     keys = [("label", "node", "label", "string")]
     keys += [(f"d{at}", "node", names[at], TYPES[column.kind]) for at, column in enumerate(columns)]
-    keys += [("weight", "edge", "weight", "double")] * out.graph.weighted
+    if out.graph.weighted:
+        keys.append(("weight", "edge", "weight", "double"))
     yield "".join(
         [
             xml.DECLARATION,

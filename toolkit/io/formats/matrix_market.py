@@ -1,5 +1,6 @@
-"""Matrix Market, in its coordinate and array forms."""
+"""Matrix Market, through SciPy."""
 
+import io
 import re
 from dataclasses import replace
 
@@ -10,53 +11,68 @@ from toolkit._util.wording import counted
 from toolkit.errors import InputError
 from toolkit.io.files import utf8
 from toolkit.io.formats.adjacency import from_cells
-from toolkit.io.formats.node_declarations import node_count
+from toolkit.io.formats.node_declarations import node_count, two_mode_graph
 from toolkit.io.options import Options, Parsed
-from toolkit.io.tables.rows import words
-from toolkit.io.values import node_numbers, numbers
+from toolkit.io.strings import matches, text_lines
 
-_BANNER = re.compile(
-    rb"\s*%+\s*MatrixMarket\s+matrix\s+(coordinate|array)\s+(real|double|integer|unsigned-integer|pattern)\s+"
-    rb"(general|symmetric)\b.*(?:\n\s*%.*)*",
-    re.IGNORECASE,
+_HEADER = re.compile(
+    rb"(?i)\s*%+\s*MatrixMarket\s+matrix\s+(coordinate|array)\s+(real|double|integer|unsigned-integer|pattern)"
+    rb"\s+(general|symmetric)\b.*(?:\n\s*%.*)*\s*+(\d+)[ \t]+(\d+)[ \t]*(\d*)"
 )
+_VALUE = r"-?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"
 
 
 def read(data: bytes, options: Options) -> Parsed:
-    text = utf8(data, options.encoding)
-    banner = _BANNER.match(text)
-    if not banner:
-        raise InputError(
-            "the first line must be like '%%MatrixMarket matrix coordinate real general', for a real, "
-            "integer or pattern matrix that is general or symmetric"
-        )
-    form, field, symmetry = (word.decode().lower() for word in banner.groups())
-    rows = words(text[banner.end() :], banner[0].count(b"\n") + 1)
-    sizes, rows = rows.row(0) if len(rows) else [], rows.after(1)
-    if len(sizes) != (3 if form == "coordinate" else 2) or not all(map(str.isdecimal, sizes)):
-        raise InputError("the line with the matrix's size is missing")
-    if sizes[0] != sizes[1]:
-        raise InputError(f"the matrix is {sizes[0]} × {sizes[1]}, but an adjacency matrix is square")
-    n = node_count(sizes[0], len(text))
-    expected = sizes[2] if form == "coordinate" else str(n * n if symmetry == "general" else n * (n + 1) // 2)
-    if str(len(rows)) != expected:
-        raise InputError(f"the header announces {expected[:20]} entries, but {len(rows):,} follow")
-    width = 1 if form == "array" else 2 if field == "pattern" else 3
-    for row in np.flatnonzero(rows.widths != width)[:1]:
-        raise InputError(f"{rows.shown(row)} should have {counted(width, 'number')}")
+    from scipy import sparse
+    from scipy.io import mmread
 
-    values = np.ones(len(rows)) if field == "pattern" else numbers(rows.column(width - 1), rows.place)
-    if form == "coordinate":
-        sources, targets = (node_numbers(rows.column(at), n, rows.place) for at in (0, 1))
-    else:  # column by column
-        targets, sources = (
-            np.divmod(np.arange(n * n), n or 1) if symmetry == "general" else np.triu_indices(n)
+    text = utf8(data, options.encoding)
+    header = _HEADER.match(text)
+    if not header:
+        raise InputError(
+            "the file must start like '%%MatrixMarket matrix coordinate real general' and give its size, "
+            "for a real, integer or pattern matrix that is general or symmetric",
+            "for a list of links, pass {format:'edgelist'}",
         )
-    if symmetry == "symmetric":
-        back = sources != targets
-        if (sources < targets).any() and (sources > targets).any():  # some files list both halves
-            back &= ~np.isin(targets * n + sources, sources * n + targets)
-        sources, targets = np.r_[sources, targets[back]], np.r_[targets, sources[back]]
-        values = np.r_[values, values[back]]
-    ids = pd.RangeIndex(1, n + 1)
-    return replace(from_cells(ids, sources, targets, values), ids=ids)
+    form, field, symmetry, *sizes, entries = (word.decode().lower() for word in header.groups())
+    height, width = (node_count(size, len(text)) for size in sizes)
+    body = text[header.end() :] + b"\n"
+    if (int(entries[:20] or 0) if form == "coordinate" else height * width // 2) > len(body):
+        raise InputError("the header announces more entries than follow; the file may be cut short")
+    if height != width and (symmetry == "symmetric" or not options.two_mode):
+        raise InputError(
+            f"the matrix is {height} × {width}, but an adjacency matrix is square",
+            "for a general matrix whose rows and columns are two kinds of node, pass {two_mode:True}",
+        )
+    lines_above = header[0].count(b"\n")
+    _check_entries(body, form, field, lines_above)
+
+    # SciPy would cut the fraction off an "integer", and double a tie that both halves list.
+    kind = "pattern" if field == "pattern" else "real"
+    banner = f"%%MatrixMarket matrix {form} {kind} {symmetry if form == 'array' else 'general'}\n"
+    top = banner + "%\n" * (lines_above - 1) + f"{height} {width} {entries}"
+    try:
+        cells = sparse.coo_array(mmread(io.BytesIO(top.encode() + body)) if height * width else (0, 0))
+    except (ValueError, OverflowError) as error:
+        raise InputError(f"the entries do not fit the header ({error})") from None
+    if form == "coordinate" and symmetry == "symmetric":
+        cells = sparse.coo_array(cells + cells.T - cells.T.multiply(cells != 0))
+    cells.sum_duplicates()
+    cells.eliminate_zeros()
+    values = np.ones(cells.nnz) if field == "pattern" else cells.data
+    rows, columns = pd.RangeIndex(1, height + 1), pd.RangeIndex(1, width + 1)
+    if options.two_mode:
+        return two_mode_graph(rows, columns, cells.row, cells.col, values)
+    return replace(from_cells(rows, cells.row, cells.col, values), ids=rows)
+
+
+def _check_entries(body: bytes, form: str, field: str, lines_above: int) -> None:
+    """SciPy passes over whatever follows a number, so that it would read `1,5` as 1."""
+    ends = [r"\d+", r"\d+"] if form == "coordinate" else []
+    parts = ends if field == "pattern" and ends else [*ends, _VALUE]
+    fits = matches(text_lines(body), r"^\s*({}\s*)?$".format(r"\s+".join(parts)))
+    if not fits.all():
+        line = lines_above + 1 + int(fits.argmin())
+        raise InputError(
+            f"line {line} should have {counted(len(parts), 'number')}, with a point for decimals"
+        )

@@ -1,6 +1,7 @@
 """What the formats that declare their nodes share: ids and names, attributes, nesting and limits."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -8,21 +9,24 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from toolkit._util.arrays import Ints, run_starts, stable_order
-from toolkit._util.wording import some
-from toolkit.core.labels import repeats
+from toolkit._util.arrays import Floats, Ints, inverse, run_starts, stable_order
+from toolkit.core.modes import labels_apart
 from toolkit.errors import InputError
 from toolkit.io.formats.hints import Hints
 from toolkit.io.options import Parsed
-from toolkit.io.strings import TEXT, Strings, among, positions, take
+from toolkit.io.strings import TEXT, Strings, among, encode, positions, take
 from toolkit.io.values import as_labels, attribute, check_attribute_count, numbers
 
 MAX_DEPTH = 100
 """Levels of nesting in GML and XML."""
 FREE_NODES = 10_000_000
 """Nodes that a header may claim beyond one for each byte of the file."""
+CELLS_PER_BYTE = 4
+"""Nodes times attributes that each byte of a file allows, beyond `FREE_NODES`."""
 
-Columns = dict[str, Callable[[], Strings]]
+IDS_AS_LABELS = "Some names are missing or repeated, so the labels are ids."
+
+LazyColumns = dict[str, Callable[[], Strings]]
 
 
 def node_count(claimed: str, file_size: int) -> int:
@@ -35,6 +39,15 @@ def node_count(claimed: str, file_size: int) -> int:
             "for a file of this size; mend the header"
         )
     return int(claimed)
+
+
+def check_cell_count(cells: int, file_size: int) -> None:
+    """An attribute takes memory for every node, however few have it."""
+    if cells > (limit := FREE_NODES + CELLS_PER_BYTE * file_size):
+        raise InputError(
+            f"the nodes' attributes would fill {cells:,} cells, most of them empty, past the limit of "
+            f"{limit:,} for a file of this size; remove the attributes that few nodes have"
+        )
 
 
 def parents(opens: Any, depths: Ints) -> Ints:
@@ -57,7 +70,9 @@ def numbering(items: Ints, size: int) -> Ints:
     return result
 
 
-def spread(owners: Ints, keys: Ints, names: Strings, values: Strings, size: int) -> tuple[Columns, list[str]]:
+def columns_by_key(
+    owners: Ints, keys: Ints, names: Strings, values: Strings, size: int
+) -> tuple[LazyColumns, list[str]]:
     """A column for each key, from (owner, key, value) entries, and the keys that an owner has twice.
 
     Of those the first value is kept. A column is made when it is called for.
@@ -78,63 +93,108 @@ def spread(owners: Ints, keys: Ints, names: Strings, values: Strings, size: int)
 
 
 def from_declarations(
+    text: bytes,
     ids: Strings,
     ends: tuple[Strings, Strings],
-    node_columns: Mapping[str, Callable[[], Strings]],
-    edge_columns: Mapping[str, Callable[[], Strings]],
+    node_columns: LazyColumns,
+    edge_columns: LazyColumns,
     kinds: Mapping[str, str],
-    hints: Hints,
+    decimal: str | None = None,
 ) -> Parsed:
-    """The undirected graph of nodes that have ids, and links that refer to them."""
+    """The undirected graph of a file's nodes, which have ids, and of links that refer to them."""
     if ids.null_count:
         raise InputError(f"node number {ids.is_null().index(True).as_py() + 1} has no id")
-    index = as_labels(ids, hints.text_labels)
-    if not index.is_unique:
-        raise InputError(f"more than one node has the id {some(repeats(index))}")
+    ids, columns = _each_node_once(ids, fetched(node_columns, len(ids), len(text)))
     sources, targets = (positions(end, ids) for end in ends)
-    for role, end, found in (("source", ends[0], sources), ("target", ends[1], targets)):
-        for row in np.flatnonzero(found < 0)[:1]:
-            name = end[row].as_py()
+    for role, end, nodes in (("source", ends[0], sources), ("target", ends[1], targets)):
+        if (nodes < 0).any():
+            name = end[row := int(nodes.argmin())].as_py()
             fault = f"no {role}" if name is None else f"the {role} {name!r}, which is no node's id"
             raise InputError(f"link number {row + 1} has {fault}")
+    graph = linkless_graph(text, as_labels(ids, Hints.of(text).text_labels), columns, kinds)
+    graph = replace(graph, sources=sources, targets=targets)
 
-    def place(row: int) -> str:
-        return "the link {!r}–{!r}".format(*labels[[sources[row], targets[row]]].tolist())
+    def weights(name: str) -> Floats:
+        return numbers(edge_columns[name]().fill_null("1"), partial(link_name, graph), decimal)
 
-    labels, node_data, notes = named_nodes(
-        index, {name: fetch() for name, fetch in node_columns.items()}, kinds, hints
-    )
-    edge_data = {name: partial(_weights, fetch, place) for name, fetch in edge_columns.items()}
+    edge_data = {name: partial(weights, name) for name in edge_columns}
     own_weight = "value" if "value" in edge_data and "weight" not in map(str.lower, edge_data) else None
-    return Parsed(
-        labels, sources, targets, False, edge_data, own_weight, node_data=node_data, notes=notes, ids=index
-    )
+    return replace(graph, edge_data=edge_data, own_weight=own_weight)
 
 
-def named_nodes(
-    ids: pd.Index, columns: dict[str, Strings], kinds: Mapping[str, str], hints: Hints
-) -> tuple[pd.Index, dict[str, Any], tuple[str, ...]]:
-    """Labels, attributes and notes. Names are the labels if every node has a distinct one, else ids are."""
-    labels = ids
-    candidates = [name for wanted in ("label", "name") for name in columns if name.lower() == wanted]
-    for name in candidates:
-        names = columns[name]
+def link_name(graph: Parsed, row: int) -> str:
+    ends = [np.asarray(graph.sources)[row], np.asarray(graph.targets)[row]]
+    return "the link {!r}–{!r}".format(*graph.labels[ends].tolist())
+
+
+def fetched(columns: LazyColumns, n: int, file_size: int) -> dict[str, Strings]:
+    check_cell_count(n * len(columns), file_size)
+    return {name: fetch() for name, fetch in columns.items()}
+
+
+def _each_node_once(ids: Strings, columns: dict[str, Strings]) -> tuple[Strings, dict[str, Strings]]:
+    """A node may be listed again if nothing about it differs."""
+    codes, distinct = encode(ids)
+    if len(distinct) == len(ids):
+        return ids, columns
+    firsts = np.unique(codes, return_index=True)[1]
+    for name, cells in columns.items():
+        values = encode(cells)[0]
+        if (differs := values != values[firsts[codes]]).any():
+            twice = ids[differs.argmax()].as_py()
+            raise InputError(f"more than one node has the id {twice!r}, and they differ in {name!r}")
+    return distinct, {name: cells.take(firsts) for name, cells in columns.items()}
+
+
+def name_keys(keys: Iterable[str]) -> list[str]:
+    """The attributes that may hold the nodes' names, best first."""
+    return sorted((key for key in keys if key.lower() in ("label", "name")), key=str.lower)
+
+
+def linkless_graph(
+    text: bytes, ids: pd.Index, columns: dict[str, Strings], kinds: Mapping[str, str], first_mode: int = 0
+) -> Parsed:
+    """A file's nodes. Names are the labels if every node has a distinct one, and otherwise ids are.
+
+    With `first_mode`, that many nodes are of one kind, and may share names with the rest.
+    """
+    labels, hints = ids, Hints.of(text)
+    candidates = name_keys(columns)
+    for key in candidates:
+        names = columns[key]
         complete = not names.null_count and (hints.text_labels or not among(names, [""]).any())
-        if complete and len(names.unique()) == len(names):
-            labels = as_labels(columns.pop(name), hints.text_labels)
+        if complete and all(
+            len(part.unique()) == len(part) for part in (names[:first_mode], names[first_mode:])
+        ):
+            labels = as_labels(columns.pop(key), hints.text_labels)
             break
-    unusable = candidates and labels is ids
-    notes = ("Some names are missing or repeated, so the labels are ids.",) if unusable else ()
-    kinds = {**kinds, **hints.kinds}
+    notes = (IDS_AS_LABELS,) if candidates and labels is ids else ()
     if hints.kinds.keys() >= columns.keys():  # their order, and those that have only gaps
-        check_attribute_count(len(hints.kinds))
+        check_cell_count(len(ids) * len(hints.kinds), len(text))
         columns = {key: columns.get(key, pa.nulls(len(ids), TEXT)) for key in hints.kinds}
-    return (
-        labels,
-        {hints.names.get(key, key): attribute(cells, kinds.get(key)) for key, cells in columns.items()},
-        notes,
+    kinds = {**kinds, **hints.kinds}
+    node_data = {
+        hints.names.get(key, key): attribute(cells, kinds.get(key)) for key, cells in columns.items()
+    }
+    return Parsed(labels, [], [], False, node_data=node_data, notes=notes, ids=ids)
+
+
+def reordered(graph: Parsed, order: Ints) -> Parsed:
+    """The same graph with its nodes in another order."""
+    places = inverse(order)
+    return replace(
+        graph,
+        labels=graph.labels[order],
+        sources=places[np.asarray(graph.sources, int)],
+        targets=places[np.asarray(graph.targets, int)],
+        node_data={name: pd.Series(values).array[order] for name, values in graph.node_data.items()},
+        ids=None if graph.ids is None else graph.ids[order],
+        modes=None if graph.modes is None else np.asarray(graph.modes)[order],
     )
 
 
-def _weights(fetch: Callable[[], Strings], place: Callable[[int], str]) -> Any:
-    return numbers(fetch(), place)
+def two_mode_graph(first: pd.Index, second: pd.Index, rows: Ints, columns: Ints, weights: Floats) -> Parsed:
+    """The graph of links between two kinds of node, each numbered from 0."""
+    labels, modes = labels_apart(first, second)
+    edge_data, ids = {"weight": lambda: weights}, pd.RangeIndex(1, len(labels) + 1)
+    return Parsed(labels, rows, len(first) + columns, True, edge_data, ids=ids, modes=modes)

@@ -1,59 +1,56 @@
-"""XML as arrays. Expat checks the document, after which cutting it at `<` and `"` is safe and far quicker."""
+"""An XML document as arrays, from one pass of expat."""
 
-import contextlib
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from xml.parsers import expat
 
 import numpy as np
-import pyarrow.compute as pc
+import pyarrow as pa
 
-from toolkit._util.arrays import Ints
+from toolkit._util.arrays import Ints, ranges
 from toolkit._util.wording import some
 from toolkit.errors import InputError
-from toolkit.io.escapes import from_entities, to_entities
+from toolkit.io.escapes import to_entities
 from toolkit.io.files import utf8
-from toolkit.io.formats.hints import Hints
 from toolkit.io.formats.node_declarations import numbering, parents
-from toolkit.io.strings import Strings, first_bytes, flags, matches, raw, rewrite, split, strings, take
+from toolkit.io.strings import TEXT, Strings, among, encode, first_bytes, matches, raw, rewrite, strings, take
 
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 
-_NOT_ELEMENTS = re.compile(
-    rb"""<(?:!\[CDATA\[(.*?)]]>|!--.*?-->|\?.*?\?>|!DOCTYPE(?:[^\[>"']|"[^"]*"|'[^']*')*(?:\[.*?]\s*)?>)""",
-    re.DOTALL,
-)
-_PLAIN_TAG = r"""^[^\s"'>]+(?:\s+[^\s="'>]+="[^">\t\n]*")*\s*/?>"""
-_ATTRIBUTE = re.compile(r"""([^\s=]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
-_TAG = re.compile(r"""([^\s/>]+)((?:[^"'>]|"[^"]*"|'[^']*')*?)(/?>.*)""", re.DOTALL)
-_ENDINGS = re.compile('[">]')
+_OPEN, _CONTENT, _CLOSE = "\x01\x02\x03"  # marks among the tokens: XML cannot hold these characters
+_BYTES_AT_ONCE = 1 << 16
 _MARKUP = r"""[&<>"\t\n\r]"""
 _FORBIDDEN = "[\\x00-\\x08\\x0b\\x0c\\x0e-\\x1f\ufffe\uffff]"
-_AFTER_NAME = np.isin(np.arange(256), list(b" \t\n/>"))
 
 
 @dataclass(frozen=True)
 class Document:
-    """The elements in order, each as its text from after its `<` to the next. Element 0 is the root."""
+    """The elements in order, from the root at 0.
 
-    tags: Strings
+    In `tokens`, an element is a mark, its name, its attributes' names and values, a mark, and its text.
+    """
+
+    tokens: Strings
+    starts: Ints  # by element: the token of its first attribute
+    contents: Ints  # the mark before its text
+    text_ends: Ints  # the next mark
+    codes: Ints  # its name, among `names`
+    names: Strings
     parents: Ints
-    hints: Hints
 
     def __len__(self) -> int:
-        return len(self.tags)
+        return len(self.starts)
 
     def named(self, name: str) -> Ints:
-        """The elements of a name."""
-        at = np.flatnonzero(flags(pc.starts_with(self.tags, name)))
-        data, bounds = raw(self.tags)
-        return at[_AFTER_NAME[data[bounds[at] + len(name)]]]
+        """The elements of a name, which may have the root's namespace prefix."""
+        prefix, colon, _ = self.names[0].as_py().rpartition(":")
+        return np.flatnonzero(among(self.names, [name, prefix + colon + name])[self.codes])
 
-    def inside(self, elements: Ints, holders: Ints, steps: int = 1) -> tuple[Ints, Ints]:
-        """The elements that lie some steps below one of the holders, and that holder's position."""
+    def inside(self, elements: Ints, holders: Ints, levels: int = 1) -> tuple[Ints, Ints]:
+        """The elements that lie some levels below one of the holders, and that holder's position."""
         above = elements
-        for _ in range(steps):
+        for _ in range(levels):
             above = np.where(above < 0, -1, self.parents[above])
         owners = numbering(holders, len(self))[above]
         return elements[owners >= 0], owners[owners >= 0]
@@ -66,48 +63,76 @@ class Document:
 
     def attributes(self, elements: Ints) -> Callable[[str], Strings]:
         """A function that gives an attribute of each element, or null."""
-        parts = pc.split_pattern(self.tags.take(elements), '"')  # every other part is a value
-        offsets, pieces = parts.offsets.to_numpy(), parts.values
-        data, bounds = raw(pieces)
+        starts = self.starts[elements]
+        pairs, owners = ranges(np.zeros_like(starts), (self.contents[elements] - starts) // 2)
+        keys = starts[owners] + 2 * pairs
+        codes, names = encode(self.tokens.take(keys))
 
         def attribute(name: str) -> Strings:
-            at = np.flatnonzero(flags(pc.ends_with(pieces, f"{name}=")))
-            owners = (
-                np.repeat(np.arange(len(elements), dtype=np.int32), np.diff(offsets))[at] if len(at) else at
-            )
-            whole_name = _AFTER_NAME[data[bounds[at + 1] - len(name) - 2]]
-            keep = whole_name & ((at - offsets[owners]) & 1 == 0) & (at + 1 < offsets[owners + 1])
-            found = np.full(len(elements), -1)
-            found[owners[keep][::-1]] = at[keep][::-1] + 1
-            return _unescaped(take(pieces, found))
+            wanted = among(names, [name])[codes]
+            values = np.full(len(elements), -1)
+            values[owners[wanted]] = keys[wanted] + 1
+            return take(self.tokens, values)
 
         return attribute
 
     def text(self, elements: Ints) -> Strings:
-        """The text of each element, up to its first child."""
-        halves = pc.split_pattern(self.tags.take(elements), ">", max_splits=1).values
-        data, bounds = raw(halves)
-        empty = data[bounds[1::2] - 1] == ord("/")  # what follows <a/> is not its text
-        return _unescaped(take(halves, np.where(empty, -1, np.arange(1, len(halves), 2))).fill_null(""))
+        """The text of some elements in rising order, each up to its first child."""
+        data, offsets = raw(self.tokens)  # a text may be several tokens, which lie end to end
+        bounds = np.column_stack([self.contents[elements] + 1, self.text_ends[elements]]).ravel()
+        buffers = [None, pa.py_buffer(offsets[np.r_[bounds, -1]]), pa.py_buffer(data)]
+        return pa.Array.from_buffers(TEXT, len(bounds), buffers)[::2]
 
 
 def parse(data: bytes, encoding: str | None, root: str) -> Document:
     """The document, which must be well formed and have a root of this name."""
-    text = utf8(data, encoding or _declared_encoding(data)).lstrip()
-    _check(text)
-    pieces = split(_only_elements(text), "<")[1:]
-    closing = first_bytes(pieces) == ord("/")
-    starts = np.flatnonzero(~closing)
-    tags = pieces.take(starts)
-    if (odd := ~matches(tags, _PLAIN_TAG)).any():
-        tags = pc.replace_with_mask(tags, odd, strings(map(_plain_tag, tags.filter(odd).to_pylist())))
-    content, bounds = raw(tags)
-    opens = content[bounds[:-1] + pc.find_substring(tags, ">").to_numpy() - 1] != ord("/")
-    depths = opens.cumsum() - opens - (starts - np.arange(len(starts)))
-    document = Document(tags, parents(opens, depths), Hints.of(text))
-    if document.named(root)[:1].tolist() != [0]:
+    tokens = _tokens(utf8(data, encoding), "utf-8") if encoding else _tokens(data, None)
+    initials, offsets = first_bytes(tokens), raw(tokens)[1]
+    marks = np.flatnonzero(initials <= ord(_CLOSE))
+    marks = marks[offsets[marks] < offsets[marks + 1]]  # an empty token has no first byte
+    opening, closing = (initials[marks] == ord(mark) for mark in (_OPEN, _CLOSE))
+    at = np.flatnonzero(opening)
+    depths = np.arange(len(at)) - closing.cumsum()[at]
+    codes, names = encode(tokens.take(marks[at] + 1))
+    document = Document(
+        tokens, marks[at] + 2, marks[at + 1], marks[at + 2], codes, names, parents(True, depths)
+    )
+    if 0 not in document.named(root):
         raise InputError(f"the root element is not <{root}>")
     return document
+
+
+def _tokens(data: bytes, encoding: str | None) -> Strings:
+    """All that expat reports, moved to Arrow a part at a time so that few Python strings live at once."""
+    tokens: list[str] = []
+
+    def start(name: str, attributes: list[str]) -> None:
+        tokens.append(_OPEN)
+        tokens.append(name)
+        tokens.extend(attributes)
+        tokens.append(_CONTENT)
+
+    def refuse(name: str, *_: object) -> None:
+        raise InputError(f"the document defines {name!r} in a DTD, which is not read; remove its DOCTYPE")
+
+    parser = expat.ParserCreate(encoding, intern=None)
+    parser.ordered_attributes = parser.buffer_text = True
+    parser.StartElementHandler = start
+    parser.EndElementHandler = lambda _: tokens.append(_CLOSE)
+    parser.CharacterDataHandler = tokens.append
+    parser.EntityDeclHandler = parser.AttlistDeclHandler = parser.SkippedEntityHandler = refuse
+    data, parts = data.lstrip(), []
+    try:
+        for first in range(0, len(data) + 1, _BYTES_AT_ONCE):
+            parser.Parse(data[first : first + _BYTES_AT_ONCE], first + _BYTES_AT_ONCE > len(data))
+            parts.append(strings(tokens))
+            tokens.clear()
+    except InputError:
+        raise
+    except (expat.ExpatError, ValueError, LookupError):  # the last two: an encoding that expat lacks
+        fault = f"line {parser.ErrorLineNumber} is not valid XML: {expat.ErrorString(parser.ErrorCode)}"
+        raise InputError(fault, "mend it, or pass {encoding} if it is not what the file says") from None
+    return pa.concat_arrays(parts)
 
 
 def escaped(cells: Strings) -> Strings:
@@ -118,53 +143,3 @@ def escaped(cells: Strings) -> Strings:
             "remove it, or write GML or Parquet"
         )
     return rewrite(cells, _MARKUP, lambda text: to_entities(text, re.compile(_MARKUP)))
-
-
-def _unescaped(cells: Strings) -> Strings:
-    data, bounds = raw(cells)
-    return rewrite(cells, "&", from_entities) if (data[bounds[0] : bounds[-1]] == ord("&")).any() else cells
-
-
-def _declared_encoding(data: bytes) -> str | None:
-    declared: list[str | None] = [None]
-    parser = expat.ParserCreate()
-    parser.XmlDeclHandler = lambda version, encoding, standalone: declared.append(encoding)
-    with contextlib.suppress(expat.ExpatError, ValueError, LookupError):
-        parser.Parse(data[:160])
-    return None if (declared[-1] or "").lower() == "utf-8" else declared[-1]
-
-
-def _check(text: bytes) -> None:
-    def refuse(name: str, *_: object) -> None:
-        raise InputError(f"the document defines {name!r} in a DTD, which is not read; remove its DOCTYPE")
-
-    parser = expat.ParserCreate("utf-8")
-    parser.EntityDeclHandler = parser.AttlistDeclHandler = parser.SkippedEntityHandler = refuse
-    try:
-        parser.Parse(text, True)
-    except expat.ExpatError as error:
-        raise InputError(f"line {error.lineno} is not valid XML: {expat.ErrorString(error.code)}") from None
-
-
-def _only_elements(text: bytes) -> bytes:
-    """Without comments and declarations, with CDATA as text, and without the root's namespace prefix."""
-    parts, start, last = [], 0, max(text.rfind(b"!"), text.rfind(b"?"))
-    while start < last and (found := _NOT_ELEMENTS.search(text, start)):  # most files have none after the top
-        parts += [
-            text[start : found.start()],
-            (found[1] or b"").replace(b"&", b"&amp;").replace(b"<", b"&lt;"),
-        ]
-        start = found.end()
-    text = b"".join([*parts, memoryview(text)[start:]])
-    if prefixed := re.match(rb"\s*<([\w.-]+:)", text):
-        return text.replace(b"<" + prefixed[1], b"<")
-    return text
-
-
-def _plain_tag(tag: str) -> str:
-    """A start tag with each attribute as `name="value"`, and no `>` but its last."""
-    name, attributes, rest = _TAG.match(tag).groups()  # type: ignore[union-attr]
-    values = {
-        key: re.sub("[\t\n]", " ", double or single) for key, double, single in _ATTRIBUTE.findall(attributes)
-    }
-    return name + "".join(f' {key}="{to_entities(value, _ENDINGS)}"' for key, value in values.items()) + rest

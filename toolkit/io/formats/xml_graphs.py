@@ -1,6 +1,6 @@
 """What GraphML and GEXF share: attributes that are declared once and then referred to by key."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from toolkit._util.arrays import Flags, Ints
 from toolkit.errors import InputError
 from toolkit.io.formats.export_columns import Column
-from toolkit.io.formats.node_declarations import Columns, spread
+from toolkit.io.formats.node_declarations import LazyColumns, columns_by_key
 from toolkit.io.formats.xml import Document, escaped
 from toolkit.io.strings import Strings, among, encode, flags, matches, rewrite, strings
 from toolkit.io.values import check_attribute_count
@@ -18,6 +18,7 @@ from toolkit.io.values import check_attribute_count
 KINDS = {"boolean": "boolean", "float": "real", "double": "real", "bigdecimal": "real"}
 KINDS |= dict.fromkeys(("int", "integer", "long", "short", "byte", "biginteger"), "integer")
 TYPES = {"text": "string", "integer": "long", "real": "double", "boolean": "boolean"}
+_FREE_DEFAULTS, _MAX_DEFAULTS = 200, 256 << 20  # bytes for each element, and beyond those for all
 
 
 class Key(NamedTuple):
@@ -29,7 +30,7 @@ class Key(NamedTuple):
     default: str | None
 
 
-def declared_keys(document: Document, elements: Ints, name: str, kind: str) -> list[Key]:
+def read_keys(document: Document, elements: Ints, name: str, kind: str) -> list[Key]:
     """The keys of some elements, whose attributes `name` and `kind` give their names and types."""
     check_attribute_count(len(elements))
     attribute = document.attributes(elements)
@@ -43,13 +44,15 @@ def declared_keys(document: Document, elements: Ints, name: str, kind: str) -> l
     ]
 
 
-def by_name(
-    keys: Iterable[Key], owners: Ints, references: Strings, values: Strings, size: int
-) -> tuple[Columns, dict[str, str], list[str]]:
+def columns_by_name(
+    keys: list[Key], owners: Ints, references: Strings, values: Strings, size: int
+) -> tuple[LazyColumns, dict[str, str], list[str]]:
     """Columns from values that refer to keys, with defaults filled in; their kinds; and names given twice.
 
     networkx declares a name once for each type that it has, so keys of one name are one column.
     """
+    if size * (sum(len(key.default or "") for key in keys) - _FREE_DEFAULTS) > _MAX_DEFAULTS:
+        raise InputError(f"the attributes' defaults would fill over {_MAX_DEFAULTS >> 20} MB; shorten them")
     by_id: dict[str, Key] = {}
     by_column: dict[str, Key] = {}
     for key in keys:
@@ -63,21 +66,21 @@ def by_name(
     if names.null_count:  # a value for a key that is not declared for this kind of element
         known = np.flatnonzero(flags(names.is_valid())[merged][codes])
         owners, codes, values = owners[known], codes[known], values.take(known)
-    found, twice = spread(owners, merged[codes], names, values, size)
+    given, twice = columns_by_key(owners, merged[codes], names, values, size)
     columns = {
-        name: partial(_filled, found.get(name), key.default, size)
+        name: partial(_filled, given.get(name), key.default, size)
         for name, key in by_column.items()
-        if name in found or key.default is not None
+        if name in given or key.default is not None
     }
     return dict(columns), {name: key.kind for name, key in by_column.items()}, twice
 
 
-def arcs(said: Strings, default: str, meanings: dict[str, bool]) -> Flags:
+def arc_flags(said: Strings, default: str, meanings: dict[str, bool]) -> Flags:
     """Which links are directed, from what each says or else from the graph's default."""
     codes, words = encode(said.fill_null(default))
     words = pc.ascii_lower(pc.ascii_trim_whitespace(words))
-    for word in words.filter(~among(words, meanings)).to_pylist()[:1]:
-        raise InputError(f"a link's direction is {word!r}; make it one of {', '.join(meanings)}")
+    if unknown := words.filter(~among(words, meanings)).to_pylist():
+        raise InputError(f"a link's direction is {unknown[0]!r}; make it one of {', '.join(meanings)}")
     return among(words, [word for word, directed in meanings.items() if directed])[codes]
 
 

@@ -1,7 +1,6 @@
 """A node table in a file: attributes for a graph's nodes, and isolates for an edge list."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import pandas as pd
 
@@ -10,21 +9,12 @@ from toolkit.core import node_join
 from toolkit.core.headings import NODE, find, is_unnamed
 from toolkit.core.labels import label_index
 from toolkit.errors import InputError
-from toolkit.io.files import COMPRESSED
 from toolkit.io.options import Parsed
 from toolkit.io.strings import among
 from toolkit.io.tables.columns import Columns
 from toolkit.io.tables.node_lookup import NodeLookup
 from toolkit.io.tables.rows import Rows
 from toolkit.io.values import as_labels, as_text, check_attribute_count
-
-KEY = "Id"
-
-
-def beside(path: Path) -> Path:
-    """Where an edge list's node table goes: `g.nodes.csv.gz` for `g.csv.gz`."""
-    suffix = "".join(path.suffixes[-2 if path.suffix.lower() in COMPRESSED else -1 :])
-    return path.with_name(f"{path.name.removesuffix(suffix)}.nodes{suffix}")
 
 
 def with_node_table(graph: Parsed, content: Rows | Columns, decimal: str | None) -> Parsed:
