@@ -1,15 +1,21 @@
 """The three steps of a Leiden level: moving nodes, refining communities and merging their parts.
 
-They maximise the weight of the links inside communities, less out(c)·in(c) for each community c. A node's
-row of `masses` holds its out, its in and its size. One weight stands for all, so that each step is
-compiled once. Gains that differ by rounding alone are tied, and the first of them wins.
+They maximise the weight of the links inside communities, less out(c)·in(c) for each community c.
+Gains that differ by rounding alone are tied, and the first of them wins.
+
+Each is compiled once: an unweighted graph has a single weight that stands for all, and the caller
+brings the scratch arrays `held` and `met`. The loops over a row have no branch that depends on the data.
+A neighbouring community is therefore weighed once for each link to it, and has no ties after the first.
 """
 
 import numpy as np
 from numpy import uint32, uint64
 
-from toolkit._kernels.jit import kernel
+from toolkit._kernels.jit import kernel, prefetch
 from toolkit._util.arrays import TOLERANCE, Floats, Ints
+
+# `masses` has four numbers a node, and `held` four a community, so that each is one read from memory.
+_WIDTH, _OUT, _IN, _SIZE, _TIES = (uint64(number) for number in (4, 0, 1, 2, 3))
 
 
 @kernel
@@ -18,115 +24,188 @@ def move(
     indices: Ints,
     weights: Floats,
     masses: Floats,
-    order: Ints,
+    held: Floats,
+    met: Ints,
+    queue: Ints,
     community: Ints,
     lead: Floats,
     max_size: float,
+    resolution: float,
     sweeps: int,
-) -> int:
-    """Move each node to its best community, in place. Returns the moves of the last sweep."""
-    n, stride = len(order), uint64(len(weights) > 1)
-    held, ties, met = np.zeros((n, 3)), np.zeros(n), np.empty(n + 1, uint32)
-    for v in range(n):
-        for i in range(3):
-            held[uint32(community[v]), i] += masses[v, i]
-    vacant, vacancies = np.empty(n + 1, uint32), 0
-    for c in range(n):
+) -> bool:
+    """Move nodes to their best communities, in place, and say whether any moved.
+
+    The first sweep takes the nodes as `queue` has them, and the others in stored order, which is faster.
+    `lead[v]` is by how much v's community beat the next best, less what its neighbours' moves may have
+    cost it since. Only nodes with a negative lead are looked at.
+    """
+    n, stride = len(queue), uint64(len(weights) > 1)
+    for i in range(_WIDTH * uint64(n)):
+        held[i] = 0
+    for v in range(uint64(n)):
+        for field in range(_TIES):
+            held[_WIDTH * uint64(community[v]) + field] += masses[_WIDTH * v + field]
+    vacant, vacancies = np.empty(n + 1, np.int32), uint64(0)
+    for c in range(uint64(n)):
         vacant[vacancies] = c
-        vacancies += held[c, 2] == 0
-    moves = 0
+        vacancies += uint64(held[_WIDTH * c + _SIZE] == 0)
+
+    waiting, moved = uint64(n), False
     for _ in range(sweeps):
-        moves = 0
-        for turn in range(n):
-            v = uint32(order[turn])
+        for turn in range(waiting):
+            ahead = uint64(indptr[uint64(queue[min(turn + uint64(4), waiting - uint64(1))])])
+            prefetch(indices, ahead)
+            prefetch(indices, ahead + uint64(16))
+            v = uint64(queue[turn])
             if lead[v] >= 0:
                 continue
-            first, last = uint64(indptr[v]), uint64(indptr[v + uint32(1)])
-            own, out, into, size = uint32(community[v]), masses[v, 0], masses[v, 1], masses[v, 2]
-            count, degree = uint64(0), 0.0
+            first, last, own = uint64(indptr[v]), uint64(indptr[v + uint64(1)]), uint32(community[v])
+            home, at = _WIDTH * own, _WIDTH * v
+            out, into, size = (
+                resolution * masses[at + _OUT],
+                resolution * masses[at + _IN],
+                masses[at + _SIZE],
+            )
+            expected = out * (held[home + _IN] - masses[at + _IN]) + into * (
+                held[home + _OUT] - masses[at + _OUT]
+            )
+            own_links = 0
             for e in range(first, last):
-                c = met[count] = uint32(community[uint32(indices[e])])
-                count += uint64(ties[c] == 0)
-                ties[c] += weights[e * stride]
+                c = met[e - first] = uint32(community[uint32(indices[e])])
+                own_links += c == own
+            # It stays if all its other ties together could not do better, which a count can tell sooner.
+            if not stride:
+                lead[v] = 2 * own_links - np.int64(last - first) - expected
+                if lead[v] >= 0:
+                    continue
+            degree = 0.0
+            for e in range(first, last):
+                held[_WIDTH * uint32(met[e - first]) + _TIES] += weights[e * stride]
                 degree += weights[e * stride]
-            slack = TOLERANCE * degree
-            best, runner_up = own, 0.0
-            best_gain = ties[own] - out * (held[own, 1] - into) - into * (held[own, 0] - out)
-            if best_gain < -slack and held[own, 2] > size:
-                best, best_gain = vacant[vacancies - 1], 0.0
-            for i in range(count):
-                c = met[i]
-                gain = ties[c] - out * held[c, 1] - into * held[c, 0]
-                ties[c] = 0
-                if c != own:
-                    runner_up = max(runner_up, min(gain, best_gain))
-                    if gain > best_gain + slack and held[c, 2] + size <= max_size:
-                        best, best_gain = c, gain
-            lead[v] = max(best_gain - runner_up, 0.0) + 2 * slack
+            top = held[home + _TIES] - expected
+            lead[v], held[home + _TIES] = top - (degree - held[home + _TIES]), 0
+            if lead[v] >= 0:
+                for i in range(last - first):
+                    held[_WIDTH * uint32(met[i]) + _TIES] = 0
+                continue
+
+            best, runner_up, slack = own, 0.0, TOLERANCE * degree
+            if top < -slack and held[home + _SIZE] > size:
+                best, top = uint32(vacant[vacancies - uint64(1)]), 0.0
+            if max_size < np.inf:
+                for i in range(last - first):
+                    there = _WIDTH * uint32(met[i])
+                    if held[there + _SIZE] + size > max_size:
+                        held[there + _TIES] = 0
+            for i in range(last - first):
+                c = uint32(met[i])
+                there = _WIDTH * c
+                gain = held[there + _TIES] - out * held[there + _IN] - into * held[there + _OUT]
+                held[there + _TIES] = 0
+                best = c if gain > top + slack else best
+                lower = top if top < gain else gain
+                runner_up = lower if lower > runner_up else runner_up
+                top = gain if gain > top else top
+            lead[v] = top - runner_up + 2 * slack
             if best == own:
                 continue
-            moves += 1
-            community[v] = best
-            vacancies -= held[best, 2] == 0
-            for i in range(3):
-                held[own, i] -= masses[v, i]
-                held[best, i] += masses[v, i]
+
+            moved, community[v] = True, best
+            vacancies -= uint64(held[_WIDTH * best + _SIZE] == 0)
+            for field in range(_TIES):
+                held[home + field] -= masses[at + field]
+                held[_WIDTH * best + field] += masses[at + field]
             vacant[vacancies] = own
-            vacancies += held[own, 2] == 0
+            vacancies += uint64(held[home + _SIZE] == 0)
             for e in range(first, last):
-                u = uint32(indices[e])
-                c = uint32(community[u])
-                lead[u] -= ((c != best) + (c == own)) * weights[e * stride]
-        if moves == 0:
+                c = uint32(met[e - first])
+                lead[uint32(indices[e])] -= ((c != best) + (c == own)) * weights[e * stride]
+        waiting = uint64(0)
+        for v in range(uint64(n)):
+            queue[waiting] = v
+            waiting += uint64(lead[v] < 0)
+        if waiting == 0:
             break
-    return moves
+    return moved
+
+
+@kernel
+def group(order: Ints, groups: Ints, starts: Ints, members: Ints) -> None:
+    """Fill `members[starts[c]:starts[c + 1]]` with group c's nodes, in `order`. `starts` comes as zeros."""
+    for v in range(uint64(len(order))):
+        starts[uint32(groups[v] + 2)] += 1
+    for c in range(2, len(starts)):
+        starts[c] += starts[c - 1]
+    for turn in range(uint64(len(order))):
+        c = uint32(groups[uint64(order[turn])] + 1)
+        members[uint32(starts[c])] = order[turn]
+        starts[c] += 1
 
 
 @kernel
 def refine(
-    indptr: Ints, indices: Ints, weights: Floats, masses: Floats, order: Ints, community: Ints, part: Ints
+    indptr: Ints,
+    indices: Ints,
+    weights: Floats,
+    masses: Floats,
+    held: Floats,
+    met: Ints,
+    starts: Ints,
+    members: Ints,
+    part: Ints,
+    whole: Ints,
 ) -> int:
-    """Cut communities into connected parts: each node that is still alone joins its best neighbour.
+    """Cut each community into connected parts: a node that is still alone joins its best neighbour.
 
-    Fills `part` with numbers from 0, in the order of each part's first node, and returns how many.
+    Fills each node's `part` and each part's community, `whole`, and returns the number of parts.
     """
-    n, stride = len(order), uint64(len(weights) > 1)
-    held, ties, met = np.zeros((n, 3)), np.zeros(n), np.empty(n + 1, uint32)
-    for v in range(n):
-        part[v] = v
-        for i in range(3):
-            held[v, i] = masses[v, i]
-    for turn in range(n):
-        v = uint32(order[turn])
-        if held[v, 2] != masses[v, 2]:
-            continue
-        own, count, degree = community[v], uint64(0), 0.0
-        for e in range(uint64(indptr[v]), uint64(indptr[v + uint32(1)])):
-            u = uint32(indices[e])
-            c = met[count] = uint32(part[u])
-            weight = (community[u] == own) * weights[e * stride]
-            count += uint64((ties[c] == 0) & (weight > 0))
-            ties[c] += weight
-            degree += weight
-        slack = TOLERANCE * degree
-        best, best_gain = v, -2 * slack
-        for i in range(count):
-            c = met[i]
-            gain = ties[c] - masses[v, 0] * held[c, 1] - masses[v, 1] * held[c, 0]
-            ties[c] = 0
-            if gain > best_gain + slack:
-                best, best_gain = c, gain
-        if best != v:
-            part[v] = best
-            for i in range(3):
-                held[best, i] += masses[v, i]
-    parts = 0
-    for v in range(n):
-        c = uint32(part[v])
-        if ties[c] == 0:
-            parts += 1
-            ties[c] = parts
-        part[v] = ties[c] - 1
+    n, stride = uint64(len(members)), uint64(len(weights) > 1)
+    for turn in range(n):  # until its community is done, a part is named by its founder's place in `members`
+        part[uint32(members[turn])] = turn
+    inner, parts, wholes, last = np.empty(len(met)), 0, 0, n - uint64(1)
+    for k in range(len(starts) - 2):
+        start, size = uint64(starts[k]), uint64(starts[k + 1] - starts[k])
+        for turn in range(size):
+            v, at = uint64(members[start + turn]), _WIDTH * turn
+            prefetch(indptr, v)
+            held[at + _OUT], held[at + _IN] = masses[_WIDTH * v + _OUT], masses[_WIDTH * v + _IN]
+            held[at + _SIZE] = held[at + _TIES] = 0  # a size here says only that the part is founded
+        for turn in range(size):
+            ahead = uint64(indptr[uint32(members[min(start + turn + uint64(6), last)])])
+            prefetch(indices, ahead)
+            prefetch(indices, ahead + uint64(16))
+            prefetch(indices, ahead + uint64(32))
+            prefetch(weights, ahead * stride)
+            if held[_WIDTH * turn + _SIZE]:
+                continue
+            v, count, degree = uint64(members[start + turn]), uint64(0), 0.0
+            for e in range(uint64(indptr[v]), uint64(indptr[v + uint64(1)])):
+                c = met[count] = uint32(uint32(part[uint32(indices[e])]) - start)
+                inner[count] = weights[e * stride]
+                count += uint64(c < size)
+            for i in range(count):
+                held[_WIDTH * uint32(met[i]) + _TIES] += inner[i]
+                degree += inner[i]
+            out, into, slack = held[_WIDTH * turn + _OUT], held[_WIDTH * turn + _IN], TOLERANCE * degree
+            best, top = uint32(turn), -2 * slack
+            for i in range(count):
+                c = uint32(met[i])
+                there = _WIDTH * c
+                gain = held[there + _TIES] - out * held[there + _IN] - into * held[there + _OUT]
+                held[there + _TIES] = 0
+                best = c if gain > top + slack else best
+                top = gain if gain > top else top
+            part[v], held[_WIDTH * best + _SIZE] = start + best, 1
+            if best != turn:
+                held[_WIDTH * best + _OUT] += out
+                held[_WIDTH * best + _IN] += into
+        for turn in range(size):
+            met[turn], whole[parts] = parts, wholes
+            parts += held[_WIDTH * turn + _SIZE] > 0
+        for turn in range(size):
+            v = uint64(members[start + turn])
+            part[v] = met[uint64(part[v]) - start]  # below any later community's places
+        wholes += size > 0
     return parts
 
 
@@ -136,6 +215,8 @@ def merge(
     indices: Ints,
     weights: Floats,
     masses: Floats,
+    starts: Ints,
+    members: Ints,
     part: Ints,
     new_indptr: Ints,
     new_indices: Ints,
@@ -143,28 +224,29 @@ def merge(
     new_masses: Floats,
 ) -> None:
     """Fill the rows and masses of the graph whose nodes are the parts. Links inside a part are dropped."""
-    n, parts, stride = len(part), len(new_masses), uint64(len(weights) > 1)
-    head, following, ties = np.empty(parts, uint32), np.empty(n, uint32), np.zeros(parts)
+    n, parts, stride = uint64(len(part)), len(new_indptr) - 1, uint64(len(weights) > 1)
+    for v in range(n):
+        for field in range(_WIDTH):
+            new_masses[_WIDTH * uint64(part[v]) + field] += masses[_WIDTH * v + field]
+    ties, end, last = np.zeros(parts), uint64(0), n - uint64(1)
     for p in range(parts):
-        head[p] = n
-    for v in range(n - 1, -1, -1):
-        p = uint32(part[v])
-        following[v], head[p] = head[p], v
-        for i in range(3):
-            new_masses[p, i] += masses[v, i]
-    end = uint64(0)
-    for p in range(parts):
-        start, v = end, head[p]
-        ties[p] = 1
-        while v < n:
-            for e in range(uint64(indptr[v]), uint64(indptr[v + uint32(1)])):
-                c = uint32(part[uint32(indices[e])])
-                new_indices[end] = c
-                end += uint64(ties[c] == 0)
+        start = stop = end
+        for turn in range(uint64(starts[p]), uint64(starts[p + 1])):
+            prefetch(indptr, members[min(turn + uint64(16), last)])
+            ahead = uint64(indptr[uint32(members[min(turn + uint64(6), last)])])
+            prefetch(indices, ahead)
+            prefetch(indices, ahead + uint64(16))
+            prefetch(indices, ahead + uint64(32))
+            prefetch(weights, ahead * stride)
+            v = uint64(members[turn])
+            for e in range(uint64(indptr[v]), uint64(indptr[v + uint64(1)])):
+                c = new_indices[stop] = uint32(part[uint32(indices[e])])
                 ties[c] += weights[e * stride]
-            v = following[v]
+                stop += uint64(1)
         ties[p] = 0
-        for e in range(start, end):
-            c = uint32(new_indices[e])
-            new_weights[e], ties[c] = ties[c], 0
+        for e in range(start, stop):
+            c = new_indices[end] = uint32(new_indices[e])
+            weight = new_weights[end] = ties[c]
+            ties[c] = 0
+            end += uint64(weight > 0)
         new_indptr[p + 1] = end

@@ -9,10 +9,14 @@ from typing import Any, TypeAlias
 import pandas as pd
 
 from toolkit._util.checks import check_choice, check_seed
-from toolkit.convert.graphs import as_graph
-from toolkit.convert.partitions import as_partition
+from toolkit.convert.covers import as_cover, is_cover
+from toolkit.convert.graphs import ensure_graph
+from toolkit.convert.partitions import as_partition, detector_partition
+from toolkit.core.cover import Cover
+from toolkit.core.graph import Graph
 from toolkit.core.partition import Partition
 from toolkit.detectors import classics
+from toolkit.detectors.cdlib import adapted
 from toolkit.detectors.clpa import clpa
 from toolkit.detectors.leiden import leiden
 from toolkit.detectors.sbm import sbm
@@ -84,9 +88,15 @@ def detect(g: GraphLike, detector: DetectorLike = "leiden", *, seed: int = 0, **
         >>> p.communities(), p.provenance["direction"]
         ([{0, 1, 2}, {3, 4, 5}], 'folded')
     """
+    g = ensure_graph(g)
+    return as_partition(run_detector(g, detector, seed, **options), g)
+
+
+def run_detector(g: Graph, detector: DetectorLike, seed: int, **options: Any) -> Partition | Cover:
+    """`detect`, for a detector that may find overlapping communities."""
     entry = catalogued(detector)
     check_seed(seed)
-    function = DETECTORS[detector].function if isinstance(detector, str) else detector
+    function = DETECTORS[detector].function if isinstance(detector, str) else adapted(detector)
     try:
         inspect.signature(function, follow_wrapped=False).bind(g, seed=seed, **options)
     except TypeError as error:
@@ -96,13 +106,12 @@ def detect(g: GraphLike, detector: DetectorLike = "leiden", *, seed: int = 0, **
         raise InputTypeError(f"cannot call {name_of(detector)}: {error}; {way_out}") from None
     except ValueError:  # a compiled function may have no signature to check
         pass
-    g = as_graph(g)
     result = function(g, seed=seed, **options)
-    p = as_partition(result, g)
+    if is_cover(result):
+        return as_cover(result, g)
+    p = detector_partition(result, g)
     if not isinstance(result, Partition):
         return replace(p, provenance={"method": name_of(detector), **options, "seed": seed})
-    if entry and g.directed and not entry.direction:
-        return replace(p, provenance={**p.provenance, "direction": "folded"})
     return p
 
 

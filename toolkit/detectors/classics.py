@@ -22,7 +22,7 @@ def louvain(g: Graph, *, seed: int = 0, resolution: float = 1.0) -> Partition:
     check_number("resolution", resolution)
     links = g.links.folded
     membership = _call("multilevel", links, seed, False, float(resolution)) if len(links) else range(links.n)
-    return detected_partition(g, membership, method="louvain", resolution=resolution, seed=seed)
+    return detected_partition(g, membership, folded=True, method="louvain", resolution=resolution, seed=seed)
 
 
 def infomap(g: Graph, *, seed: int = 0, trials: int = 10) -> Partition:
@@ -46,13 +46,13 @@ def walktrap(g: Graph, *, seed: int = 0, steps: int = 4) -> Partition:
     """Merges communities that walks of `steps` links see alike (Pons and Latapy 2005)."""
     check_integer("steps", steps, low=1)
     return detected_partition(
-        g, _agglomerate("walktrap", g, seed, int(steps)), method="walktrap", steps=steps
+        g, _agglomerate("walktrap", g, seed, int(steps)), folded=True, method="walktrap", steps=steps
     )
 
 
 def fast_greedy(g: Graph, *, seed: int = 0) -> Partition:
     """Merges the two communities that raise modularity most (Clauset, Newman and Moore 2004)."""
-    return detected_partition(g, _agglomerate("fastgreedy", g, seed), method="fast_greedy")
+    return detected_partition(g, _agglomerate("fastgreedy", g, seed), folded=True, method="fast_greedy")
 
 
 def _call(method: str, links: Links, seed: int, *settings: Any) -> Any:

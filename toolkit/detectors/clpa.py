@@ -10,7 +10,7 @@ from toolkit._util.caching import memo
 from toolkit._util.checks import check_choice, check_integer
 from toolkit._util.progress import track
 from toolkit._util.threads import in_parallel
-from toolkit.convert.graphs import as_graph
+from toolkit.convert.graphs import ensure_graph
 from toolkit.core.graph import Graph
 from toolkit.core.links import Links
 from toolkit.core.partition import Partition
@@ -47,7 +47,7 @@ def clpa(g: GraphLike, vote: str = "auto", *, max_sweeps: int = 1000, seed: int 
     """
     check_choice("vote", vote, VOTES)
     check_integer("max_sweeps", max_sweeps, low=1)
-    g = as_graph(g)
+    g = ensure_graph(g)
     view, phi = g.links.undirected, conductance(g.links)
     by_degree = stable_order(levels(-phi.degree))
     ranking = by_degree[stable_order(phi.levels[by_degree])]
@@ -73,9 +73,7 @@ def clpa(g: GraphLike, vote: str = "auto", *, max_sweeps: int = 1000, seed: int 
         kept = int(balanced > plurality + TOLERANCE)
     run = runs[kept]
     outcome = {"vote": run.vote, "sweeps": run.sweeps, "converged": run.converged}
-    return detected_partition(
-        g, memberships[kept], method="clpa", **outcome | ({"direction": "folded"} if g.directed else {})
-    )
+    return detected_partition(g, memberships[kept], method="clpa", folded=True, **outcome)
 
 
 @memo

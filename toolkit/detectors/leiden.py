@@ -9,7 +9,7 @@ from toolkit._util.arrays import Flags, Ints
 from toolkit._util.checks import check_choice, check_integer, check_number, check_seed
 from toolkit._util.threads import interrupts_held
 from toolkit._util.wording import some
-from toolkit.convert.graphs import as_graph
+from toolkit.convert.graphs import ensure_graph
 from toolkit.convert.partitions import as_partition
 from toolkit.core.graph import Graph
 from toolkit.core.links import Links
@@ -80,7 +80,7 @@ def leiden(
         raise InputError("other objectives and fixed nodes need engine='leidenalg'")
     if objective in _WITHOUT_RESOLUTION and resolution != 1:
         raise InputError(f"the {objective} objective has no resolution")
-    g = as_graph(g)
+    g = ensure_graph(g)
     if objective == "significance" and g.weighted:
         raise InputError("significance is not defined with weights; drop them with as_graph(g, weight=False)")
     start, held = _starting_point(g, initial, fixed)

@@ -1,8 +1,7 @@
-"""Our own engine for Leiden: rounds and levels on numbered nodes. The kernels release the GIL."""
+"""Our own engine for Leiden: its rounds and levels, on numbered nodes. The kernels release the GIL."""
 
-import itertools
 import zlib
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -12,9 +11,58 @@ from toolkit._util.arrays import Flags, Floats, Ints, frozen
 from toolkit._util.threads import stop_if_abandoned
 from toolkit.core.links import Links
 
+Masses: TypeAlias = tuple[Floats, Floats]
+"""Each node's out and in. A partition scores the weight inside communities, less Σ out(c)·in(c)."""
+
 _UNWEIGHTED = frozen(np.ones(1))
-_MOST_SWEEPS = 32  # of one level, which keeps a round's time linear
-_STEPS_PER_CALL = 100_000_000  # a fraction of a second, so that Ctrl-C is heard
+_MOST_SWEEPS = 8  # of one level: later ones gain little, and a call must end for Ctrl-C to be heard
+_LARGE = 50_000  # links, from which the opening stands for the first round and is no longer an extra
+_BLOCKS = 1024  # nodes are shuffled in blocks, since a full shuffle waits on memory
+
+
+def modularity_masses(links: Links, resolution: float = 1.0) -> Masses:
+    """The masses under which the score is modularity times the total weight, directed or not."""
+    leaving, entering = links.degrees
+    return leaving / (links.total or 1) * (resolution if links.directed else resolution / 4), entering
+
+
+def leiden_membership(
+    links: Links,
+    seed: int,
+    masses: Masses | None = None,
+    *,
+    rounds: int = 2,
+    start: Ints | None = None,
+    fixed: Flags | None = None,
+    max_size: int | None = None,
+) -> Ints:
+    """Each node's community, numbered from 0 in the order of their first nodes.
+
+    Every community is connected, unless `fixed` nodes hold its pieces together. With `rounds=-1` the
+    result is a fixed point: as the `start` of another such run with that seed, it comes back unchanged.
+    No community grows past `max_size`.
+    """
+    search = _Search(links, masses or modularity_masses(links), fixed, max_size, np.random.default_rng(seed))
+    membership = renumbered(search.opening() if start is None else start)
+    while rounds < 0:
+        search.rng = np.random.default_rng([seed, zlib.crc32(membership.data)])
+        before, membership = membership, renumbered(search.round(search.graph, membership))
+        if np.array_equal(before, membership):
+            return membership
+    if start is None and len(links) >= _LARGE and rounds > 1:
+        rounds -= 1
+    for _ in range(rounds):
+        membership = search.round(search.graph, membership)
+    # A round ends by moving large parts, which leaves some single nodes on the wrong side.
+    if search.move(search.graph, np.arange(links.n), membership):
+        pieces = links.components(within=membership)
+        membership = pieces if fixed is None else _held_together(pieces, membership, fixed)
+    return renumbered(membership)
+
+
+def renumbered(labels: Ints) -> Ints:
+    """The same groups, numbered from 0 in the order of their first nodes."""
+    return pd.factorize(labels)[0].astype(np.int32)
 
 
 class _Level(NamedTuple):
@@ -23,65 +71,101 @@ class _Level(NamedTuple):
     indptr: Ints
     indices: Ints
     weights: Floats
-    masses: Floats
+    masses: Floats  # for each node in turn: its out, its in, its size and its fixed members
 
-    def merged(self, part: Ints, parts: int) -> "_Level":
-        room = min(len(self.indices), parts * parts) + 1
-        indptr, indices, weights = np.zeros(parts + 1, np.int64), np.empty(room, np.int32), np.empty(room)
-        masses = np.zeros((parts, 3))
-        _kernels.leiden.merge(*self, part, indptr, indices, weights, masses)
+    @property
+    def fixed(self) -> Flags:
+        return self.masses[3::4] > 0
+
+
+class _Search:
+    """One run's graph, limit, random numbers and scratch space."""
+
+    def __init__(
+        self,
+        links: Links,
+        masses: Masses,
+        fixed: Flags | None,
+        max_size: int | None,
+        rng: np.random.Generator,
+    ) -> None:
+        indptr, indices, weights = links.loopless.adjacency  # a mutual pair is listed twice, which adds up
+        columns = np.ones((links.n, 4))
+        columns[:, 0], columns[:, 1], columns[:, 3] = *masses, 0 if fixed is None else fixed
+        self.graph = _Level(indptr, indices, _UNWEIGHTED if weights is None else weights, columns.ravel())
+        self.max_size, self.rng = float(max_size or np.inf), rng
+        self.scratch = np.empty(4 * links.n), np.empty(2 * links.n, np.int32)
+        # Levels take turns in these rows. Only the memory that they write is ever claimed.
+        self.rows = [(np.empty(len(indices), np.int32), np.empty(len(indices))) for _ in range(2)]
+
+    def opening(self) -> Ints:
+        """Communities from scratch: a few sweeps, and a round on the groups that they form.
+
+        The first sweep is at a higher resolution, or hubs would gather nodes of several communities.
+        """
+        n = len(self.graph.indptr) - 1
+        groups = np.arange(n, dtype=np.int32)
+        self.move(self.graph, self.shuffled(n), groups, resolution=4.0, sweeps=1)
+        self.move(self.graph, np.arange(n), groups, sweeps=3)
+        groups = renumbered(groups)
+        count = int(groups.max(initial=-1)) + 1
+        return self.round(self.merge(self.graph, groups, count), np.arange(count, dtype=np.int32)).take(
+            groups
+        )
+
+    def round(self, level: _Level, start: Ints) -> Ints:
+        """Move, refine and merge, level by level, until no two nodes gain by joining."""
+        community = start.copy()
+        parts_by_level: list[Ints] = []
+        while True:
+            n = len(community)
+            order, part, whole = self.shuffled(n), np.empty(n, np.int32), np.empty(n, np.int32)
+            self.move(level, np.arange(n) if level is self.graph else order.copy(), community)
+            parts = _kernels.leiden.refine(*level, *self.scratch, *_grouped(order, community, n), part, whole)
+            if parts == n:
+                break
+            level, community = self.merge(level, part, parts), whole[:parts]
+            parts_by_level.append(part)
+        membership = _held_together(part, community, level.fixed)
+        for part in reversed(parts_by_level):
+            membership = membership.take(part)
+        return membership
+
+    def move(
+        self, level: _Level, order: Ints, community: Ints, resolution: float = 1.0, sweeps: int = _MOST_SWEEPS
+    ) -> bool:
+        """Move nodes in place, and say whether any moved. It uses `order` up."""
+        stop_if_abandoned()
+        lead = np.where(level.fixed, np.inf, -1.0)
+        return _kernels.leiden.move(
+            *level, *self.scratch, order, community, lead, self.max_size, resolution, sweeps
+        )
+
+    def merge(self, level: _Level, part: Ints, parts: int) -> _Level:
+        """The level above. It lasts until the next merge but one."""
+        self.rows.reverse()
+        indptr, (indices, weights), masses = np.zeros(parts + 1, np.int64), self.rows[0], np.zeros(4 * parts)
+        members = _grouped(np.arange(len(part)), part, parts)
+        _kernels.leiden.merge(*level, *members, part, indptr, indices, weights, masses)
         return _Level(frozen(indptr), frozen(indices[: indptr[-1]]), frozen(weights[: indptr[-1]]), masses)
 
-
-def modularity_masses(links: Links, resolution: float = 1.0) -> tuple[Floats, Floats]:
-    """The masses under which `leiden_membership` maximises modularity, directed or not."""
-    leaving, entering = links.degrees
-    return leaving / (links.total or 1) * (resolution if links.directed else resolution / 4), entering
-
-
-def leiden_membership(
-    links: Links,
-    seed: int,
-    masses: tuple[Floats, Floats] | None = None,
-    *,
-    rounds: int = 2,
-    start: Ints | None = None,
-    fixed: Flags | None = None,
-    max_size: int | None = None,
-) -> Ints:
-    """Each node's community, numbered from 0 in the order of their first nodes."""
-    indptr, indices, weights = links.loopless.adjacency
-    columns = np.column_stack([*(masses or modularity_masses(links)), np.ones(links.n)])
-    level = _Level(indptr, indices, _UNWEIGHTED if weights is None else weights, columns)
-    membership = np.arange(links.n, dtype=np.int32) if start is None else _renumbered(start)
-    fixed = np.zeros(links.n, bool) if fixed is None else fixed
-    for turn in range(rounds) if rounds > 0 else itertools.repeat(0):
-        rng = np.random.default_rng([seed, turn, zlib.crc32(membership.data)])
-        before, membership = membership, _round(level, membership, fixed, float(max_size or np.inf), rng)
-        if rounds < 0 and np.array_equal(before, membership):
-            break
-    return membership
+    def shuffled(self, n: int) -> Ints:
+        if n <= _BLOCKS:
+            return self.rng.permutation(n)
+        size = -(-n // _BLOCKS)
+        order: Ints = np.add.outer(size * self.rng.permutation(_BLOCKS), self.rng.permutation(size)).ravel()
+        return order[order < n]
 
 
-def _round(level: _Level, start: Ints, fixed: Flags, max_size: float, rng: np.random.Generator) -> Ints:
-    community, place = start.copy(), np.arange(len(start))
-    while True:
-        n = len(community)
-        order, lead = rng.permutation(n), np.where(fixed, np.inf, -1.0)
-        sweeps = min(_MOST_SWEEPS, 1 + _STEPS_PER_CALL // (1 + len(level.indices)))
-        for _ in range(_MOST_SWEEPS // sweeps):
-            stop_if_abandoned()
-            if not _kernels.leiden.move(*level, order, community, lead, max_size, sweeps):
-                break
-        part = np.empty(n, np.int32)
-        parts = _kernels.leiden.refine(*level, order, community, part)
-        if parts == n:
-            return _renumbered(np.where(fixed, n + community, part)[place])
-        above = np.empty(parts, np.int32)
-        above[part] = community
-        level, place, community = level.merged(part, parts), part[place], _renumbered(above)
-        fixed = np.bincount(part[fixed], minlength=parts) > 0
+def _held_together(pieces: Ints, community: Ints, fixed: Flags) -> Ints:
+    """Join the pieces of each community that hold fixed nodes."""
+    if not fixed.any():
+        return pieces
+    anchored = np.isin(pieces, pieces[fixed])
+    return renumbered(np.where(anchored, ~community, pieces))
 
 
-def _renumbered(labels: Ints) -> Ints:
-    return pd.factorize(labels)[0].astype(np.int32)
+def _grouped(order: Ints, groups: Ints, count: int) -> tuple[Ints, Ints]:
+    starts, members = np.zeros(count + 2, np.int32), np.empty(len(order), np.int32)
+    _kernels.leiden.group(order, groups, starts, members)
+    return starts, members
