@@ -18,7 +18,7 @@ from toolkit.core.labels import label_index
 from toolkit.core.partition import Partition
 from toolkit.errors import InputError
 from toolkit.io.files import PathLike
-from toolkit.io.relison import _configuration as read_configuration
+from toolkit.io.relison import read_configuration
 from toolkit.metrics.formulas import all_metrics
 from toolkit.protocol import GraphLike, PartitionLike
 from toolkit.structure.mixing import Mixing, mixing_of
