@@ -1,4 +1,5 @@
 import itertools
+import pickle
 import random
 import statistics
 
@@ -217,3 +218,10 @@ def test_links_of_a_two_mode_graph_join_its_modes():
     assert set(links_of(g.with_links([("Y", "ann")]))) == {"annX", "annY", "bobY"}
     with pytest.raises(tk.InputError, match="same mode"):
         g.with_links([("ann", "bob")])
+
+
+def test_a_loop_of_calls_follows_its_partitions_and_leaves_the_graph_fit_to_pickle():
+    g = tk.as_graph(TRIANGLES, directed=True)
+    for p, ties in [(HALVES, 1), ([{"a"}, set("bcdef")], 2), (HALVES, 1)]:
+        assert tk.link_effects(g, p, [("f", "a")])["weak_ties"].tolist() == [ties, ties + 1]
+    assert pickle.loads(pickle.dumps(g)) == g

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from toolkit._util.arrays import Ints
+from toolkit._util.caching import memo
 from toolkit._util.checks import check_choice, check_flag, check_integer
 from toolkit._util.progress import log
 from toolkit.change.context import about
@@ -21,7 +23,7 @@ from toolkit.io.files import PathLike
 from toolkit.io.relison import read_configuration
 from toolkit.metrics.formulas import all_metrics
 from toolkit.protocol import GraphLike, PartitionLike
-from toolkit.structure.mixing import Mixing, mixing_of
+from toolkit.structure.mixing import Mixing
 
 BEFORE = "before"
 
@@ -92,7 +94,7 @@ def link_effects(
         raise InputError(f"the first row is called {BEFORE!r}; give that set of links another name")
     several = _several(p, g)
     partitions = [as_partition(one, g) for one in several or [p]]
-    starts = [(mixing_of(g, one), g.numbered(one.codes)) for one in partitions]
+    starts = _starting_points(g, partitions)
     allowed = None if only is None else links_within(g, only)
 
     added, scores = [0], [[measure(mixing) for mixing, _ in starts]]
@@ -112,6 +114,22 @@ def link_effects(
         spread = values.std(axis=1, ddof=1) if len(several) > 1 else np.full_like(values[:, 0], np.nan)
         columns |= {f"{metric}_std": column for metric, column in zip(metrics, spread.T, strict=True)}
     return pd.DataFrame(columns, label_index([BEFORE, *sets], "links"))
+
+
+def _starting_points(g: Graph, partitions: list[Partition]) -> list[tuple[Mixing, Ints]]:
+    """Each partition's mixing and codes. The graph keeps the latest, so a loop of calls reads it once."""
+    latest, starts = _latest_starts(g), []
+    for p in partitions:
+        codes = g.numbered(p.codes)
+        known = [start for start in latest if np.array_equal(start[1], codes)]
+        starts.append(known[0] if known else (Mixing.of(g.links, codes, p.n_communities), codes))
+    latest[:] = starts
+    return starts
+
+
+@memo
+def _latest_starts(g: Graph) -> list[tuple[Mixing, Ints]]:
+    return []
 
 
 def _configured(config: PathLike | Mapping[str, Any]) -> Callable[[Mixing], pd.Series]:

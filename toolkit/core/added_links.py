@@ -72,7 +72,8 @@ class Proposal:
 
     def among(self, links: Links) -> "Proposal":
         """The rows that are among some links."""
-        return self.where(_positions(links, self.sources, self.targets) >= 0)
+        ends = np.array([self.sources, self.targets])
+        return self.where(_located(links, _key(*(ends if links.directed else np.sort(ends, axis=0))))[1])
 
     def new_links(self) -> Links:
         """The distinct links that the graph lacks. Repeats are settled as in any table of links."""
@@ -80,7 +81,7 @@ class Proposal:
         links = Links.merged(old.n, self.sources, self.targets, None, old.directed)
         if self.weights is not None:
             links = self._weighed(self.weights)
-        links = links.where(_positions(old, links.sources, links.targets) < 0)
+        links = links.where(~_located(old, _keys(links))[1])
         return links if links.weights is None or (links.weights != 1).any() else replace(links, weights=None)
 
     def _weighed(self, weights: NDArray[Any]) -> Links:
@@ -128,8 +129,7 @@ def with_links(g: Graph, links: Any) -> Graph:
 
 def joined(first: Links, second: Links) -> Links:
     """The links of both, where the weights of a shared one add up. It takes no sorting."""
-    at = np.searchsorted(_keys(first), _keys(second))
-    shared = _positions(first, second.sources, second.targets) >= 0
+    at, shared = _located(first, _keys(second))
     fresh = second.where(~shared)
     sources = np.insert(first.sources, at[~shared], fresh.sources)
     targets = np.insert(first.targets, at[~shared], fresh.targets)
@@ -142,27 +142,30 @@ def joined(first: Links, second: Links) -> Links:
 
 def reverses(links: Links, of: Links) -> Links:
     """Those links that run opposite to one of some others."""
-    at = _positions(links, of.targets, of.sources)
-    at = np.sort(at[at >= 0])
+    at, present = _located(links, np.sort(_key(of.targets, of.sources)))
+    at = at[present]
     weights = None if links.weights is None else links.weights[at]
     return Links(links.n, links.sources[at], links.targets[at], weights, links.directed)
 
 
-def _positions(links: Links, sources: Ints, targets: Ints) -> Ints:
-    """Where each pair of nodes is among the links, or −1."""
-    if not len(links):
-        return np.full(len(sources), -1)
-    if not links.directed:
-        sources, targets = np.minimum(sources, targets), np.maximum(sources, targets)
-    keys, wanted = _keys(links), sources.astype(np.int64) << 32 | targets
-    at = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
-    return np.where(keys[at] == wanted, at, -1)
+def _located(links: Links, wanted: Ints) -> tuple[Ints, Flags]:
+    """Where some keys belong among the links, and whether each is there."""
+    keys = _keys(links)
+    at = np.searchsorted(keys, wanted)
+    return at, keys.take(at, mode="clip") == wanted if len(keys) else np.zeros(len(at), bool)
 
 
 @memo
-def _keys(links: Links) -> NDArray[np.int64]:
-    """One number for each link, in rising order."""
-    return links.sources.astype(np.int64) << 32 | links.targets
+def _keys(links: Links) -> Ints:
+    """The links' keys, which rise."""
+    return _key(links.sources, links.targets)
+
+
+def _key(sources: Ints, targets: Ints) -> Ints:
+    keys = sources.astype(np.int64)
+    keys <<= 32
+    keys |= targets
+    return keys
 
 
 def _numbers(g: Graph, labels: Iterable[Hashable]) -> Ints:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from toolkit import _kernels
 from toolkit._util.arrays import Floats, Ints, ratio
 from toolkit._util.caching import memo
 from toolkit._util.checks import check_choice, check_flag
-from toolkit.convert.graphs import as_graph
+from toolkit.convert.graphs import ensure_graph
 from toolkit.convert.partitions import as_partition
 from toolkit.core.added_links import joined, reverses
 from toolkit.core.links import Links
@@ -62,7 +63,7 @@ class Mixing:
         return cls(
             np.bincount(codes, minlength=k),
             Tally.of(links, codes, k),
-            lambda: Tally.of(links.mutual, codes, k),
+            partial(_count_mutual, links, codes, k),
             links.weights is not None,
         )
 
@@ -116,8 +117,12 @@ class Mixing:
         return inside - resolution * expected
 
 
+def _count_mutual(links: Links, codes: Ints, k: int) -> Tally:
+    return Tally.of(links.mutual, codes, k)
+
+
 def mixing_of(g: GraphLike, p: PartitionLike) -> Mixing:
     """The mixing of any graph under any partition."""
-    g = as_graph(g)
+    g = ensure_graph(g)
     p = as_partition(p, g)
     return Mixing.of(g.links, g.numbered(p.codes), p.n_communities)
