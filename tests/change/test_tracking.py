@@ -96,10 +96,13 @@ def test_the_past_costs_little_modularity():
         assert modularity >= tk.metrics.modularity(graph, tk.leiden(graph)) - 0.005
 
 
-def test_planted_events_are_found():
+@pytest.mark.parametrize(
+    "shape", [{}, {"groups": 60, "size": 30, "churn": 0.2}]
+)  # the last, near the resolution limit
+def test_planted_events_are_found(shape):
     hits = found = wanted = 0
-    for seed in range(3):
-        graphs, truth = planted.history(seed)
+    for seed in range(2):
+        graphs, truth = planted.history(seed, **shape)
         t = tk.track(graphs)
         hits, found, wanted = hits + planted.hits(t, truth), found + len(t.events), wanted + len(truth)
     assert hits >= 0.9 * max(found, wanted)

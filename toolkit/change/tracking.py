@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,7 @@ from toolkit._util.progress import with_progress
 from toolkit._util.summaries import Summarized, Summary
 from toolkit._util.wording import counted
 from toolkit.change.context import about
+from toolkit.change.continuing import next_partition
 from toolkit.change.matching import Overlap
 from toolkit.convert.adapters import GRAPH_TYPES, adapter_for
 from toolkit.convert.graphs import ensure_graph
@@ -22,8 +23,7 @@ from toolkit.convert.partitions import as_partition
 from toolkit.core.graph import Graph
 from toolkit.core.labels import label_index
 from toolkit.core.partition import Partition
-from toolkit.detectors.catalogue import DETECTORS, DetectorLike, catalogued, detect, seeds_for
-from toolkit.detectors.side_by_side import side_by_side
+from toolkit.detectors.catalogue import DETECTORS, DetectorLike, catalogued
 from toolkit.errors import InputError, InputTypeError
 from toolkit.holes.ties import Ties, bridge
 from toolkit.metrics.formulas import all_metrics
@@ -33,9 +33,6 @@ from toolkit.structure.mixing import mixing_of
 T = TypeVar("T")
 
 EVENTS = ("birth", "death", "merge", "split")
-
-_FRESH_RUNS = 3
-_WORTH_A_CHANGE = 0.005  # of modularity: what a fresh run must gain to replace the continued one
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -131,8 +128,9 @@ def track(
     community keeps its name, and any other gets a number never used before. A graph with no nodes is
     passed over, so communities outlast a weekend.
 
-    Leiden starts from the previous partition, and an unchanged graph keeps it. A fresh run takes over
-    only if its modularity is higher by more than 0.005.
+    Leiden starts from the previous partition, and an unchanged graph keeps it. `unmerge` then parts the
+    communities that a few stray links have lumped. Either step is given up if it would cost more than 0.005
+    of the modularity that a fresh run reaches.
 
     Args:
         graphs: What `snapshots` returns, or any dict or list of graphs in order of time.
@@ -158,20 +156,12 @@ def track(
     unused = itertools.count()
     last: tuple[Graph, Partition] | None = None
     for time, g in with_progress(series.items(), "Tracking", len(series)):
-        p = given[time] if given else _detected(g, detector, seed, options, last)
-        sources = np.full(p.n_communities, -1)
-        if last and g.n_nodes:
-            overlap = Overlap.of(last[1], p)
-            sources = overlap.predecessors()
-        names = np.empty(p.n_communities, np.int64)
-        names[sources < 0] = list(itertools.islice(unused, np.count_nonzero(sources < 0)))
-        if last and g.n_nodes:
-            earlier = last[1].names.to_numpy()
-            names[sources >= 0] = earlier[sources[sources >= 0]]
-            events += [(time, *event) for event in sorted(_events(overlap, earlier, names))]
-        order = np.argsort(names)
-        p = Partition(g.nodes, inverse(order)[p.codes], label_index(names[order], "community"), p.provenance)
-        partitions[time], last = p, (g, p) if g.n_nodes else last
+        p = given[time] if given else next_partition(g, last, cast(DetectorLike, detector), seed, options)
+        if g.n_nodes:
+            p, changes = _lasting_names(p, last[1] if last else None, unused)
+            events += [(time, *change) for change in changes]
+            last = g, p
+        partitions[time] = p if g.n_nodes else replace(p, names=pd.RangeIndex(0, name="community"))
 
     lasting = _lasting_order(partitions.values())
     partitions = {
@@ -223,23 +213,18 @@ def _given_partitions(
     return _by_time(as_partition, x, series)
 
 
-def _detected(
-    g: Graph, detector: Any, seed: int, options: Mapping[str, Any], last: tuple[Graph, Partition] | None
-) -> Partition:
-    if not g.n_nodes:
-        return as_partition([], g)
-    if catalogued(detector) is not DETECTORS["leiden"]:
-        return detect(g, detector, seed=seed, **options)
-    if last and g.links.same_as(last[0].links) and g == last[0]:
-        return as_partition(last[1], g)
-    runs: list[dict[str, Any]] = [{"seed": fresh} for fresh in seeds_for(detector, _FRESH_RUNS, seed)]
-    if last:
-        runs.insert(0, {"seed": seed, "initial": last[1]})
-    usual, *rivals = side_by_side(
-        lambda run: detect(g, detector, **{**options, **run}), runs, g, lambda _: detector, options=options
-    )
-    best = max(rivals, key=lambda p: p.provenance["quality"])
-    return best if best.provenance["quality"] > usual.provenance["quality"] + _WORTH_A_CHANGE else usual
+def _lasting_names(
+    p: Partition, previous: Partition | None, unused: Iterator[int]
+) -> tuple[Partition, list[tuple[str, int, tuple[int, ...]]]]:
+    """The partition under the names that it inherits or newly takes, and the events that lead to it."""
+    names = np.full(p.n_communities, -1)
+    if previous is not None:
+        overlap, earlier = Overlap.of(previous, p), previous.names.to_numpy()
+        names = np.append(earlier, -1)[overlap.predecessors()]
+    names[names < 0] = list(itertools.islice(unused, np.count_nonzero(names < 0)))
+    order = np.argsort(names)
+    named = Partition(p.nodes, inverse(order)[p.codes], label_index(names[order], "community"), p.provenance)
+    return named, [] if previous is None else sorted(_events(overlap, earlier, names))
 
 
 def _events(overlap: Overlap, earlier: Ints, later: Ints) -> Iterator[tuple[str, int, tuple[int, ...]]]:
