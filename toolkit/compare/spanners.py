@@ -30,7 +30,7 @@ def compare_spanners(
 ) -> pd.DataFrame:
     """The CD-SHA paper's experiment: Burt's measures of each method's top k.
 
-    `p`, `alpha`, `sample` and `seed` are as in `brokers`.
+    `p`, `alpha`, `sample` and `seed` are as in `spanners`, so with no `p` CD-SHA has C-LPA's partition.
 
     Returns:
         A row per method: how many nodes it `found` (CD-SHA may have fewer than k); the mean of each of
@@ -57,7 +57,7 @@ def compare_spanners(
                 "nodes": tuple(measures.index),
             }
         )
-    return pd.DataFrame(rows, pd.Index(list(tops), name="method"))
+    return rankings.marked(pd.DataFrame(rows, pd.Index(list(tops), name="method")))
 
 
 def removal_curves(
@@ -74,8 +74,8 @@ def removal_curves(
     """What is left as each method's top nodes go, one by one, beside the mean of `draws` random removals.
 
     Rankings are made once, on the whole graph. Weak ties are counted under one partition for all
-    methods: `p`, or else Leiden's. `k` is by default a tenth of the nodes, and at least 10. The other
-    options are as in `brokers`.
+    methods: `p`, or else `broker_partition`. `k` is by default a tenth of the nodes, and at least 10. The
+    other options are as in `brokers`.
 
     Returns:
         A row per `method` and number `removed`, with the `weak_ties` left and the nodes in the
@@ -108,7 +108,7 @@ def removal_curves(
         )
         for name, (weak, largest) in named.items()
     ]
-    return pd.concat(tables, ignore_index=True)
+    return rankings.marked(pd.concat(tables, ignore_index=True))
 
 
 def _top_nodes(
@@ -126,9 +126,7 @@ def _top_nodes(
     for method in methods:
         check_choice("method", method, METHODS)
     rankings = Rankings.of(g, p, alpha, sample, seed)
-    nobody = np.empty(0, np.int64)
-    tops = {m: best_first(rankings.scores(m), m, k) if rankings.affords(m) else nobody for m in methods}
-    return rankings, tops
+    return rankings, {method: best_first(rankings.scores_among_many(method), method, k) for method in methods}
 
 
 def _left_after(links: Links, is_weak: Flags, order: Ints) -> Floats:
@@ -136,9 +134,8 @@ def _left_after(links: Links, is_weak: Flags, order: Ints) -> Floats:
     k = len(order)
     turn = np.full(links.n, k, np.int32)
     turn[order] = np.arange(k)
-    returns_at = k - np.minimum(
-        turn[links.sources], turn[links.targets]
-    )  # when nodes are put back; 0 if it stays
+    # Nodes are put back in reverse order. A link that never went returns at 0.
+    returns_at = k - np.minimum(turn[links.sources], turn[links.targets])
     weak = totals(returns_at[is_weak], None if links.weights is None else links.weights[is_weak], k + 1)
     back = stable_order(returns_at)
     largest = _kernels.adjacency.largest_components(links.sources[back], links.targets[back], turn, k)

@@ -1,65 +1,92 @@
 """The search for the partition that many runs agree on."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from toolkit import _kernels
-from toolkit._util.arrays import Floats, Ints
+from toolkit._util.arrays import Floats, Ints, stable_order
+from toolkit._util.threads import in_parallel
 
-
-def median_partition(ballots: Sequence[Ints]) -> Ints:
-    """From the most central ballot, move nodes and then whole communities until neither helps."""
+if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-    atoms = ballots[0]  # sets of nodes that no ballot parts, which move as one
-    for codes in ballots[1:]:
-        atoms = _cells(atoms, codes)
-    _, firsts, sizes = np.unique(atoms, return_index=True, return_counts=True)
-    votes = np.column_stack([codes[firsts] for codes in ballots]).astype(np.int64)
-    n, runs = votes.shape
-    counts = votes.max(axis=0) + 1
-    groups = votes + (counts.cumsum() - counts)  # the communities of all ballots, numbered in one series
-    table = csr_array((sizes.repeat(runs), groups.ravel(), np.arange(n + 1) * runs))
 
-    def gathered(labels: Ints) -> csr_array:
-        """For each community, its nodes in each group."""
-        return csr_array((np.ones(n, np.int64), (labels, np.arange(n)))) @ table
+class Ballots:
+    """Several memberships of the same numbered nodes. Neither names nor row order can break a tie here.
 
-    def score(labels: Ints) -> int:
-        members = np.bincount(labels, sizes).astype(np.int64)
-        together = (gathered(labels).data ** 2).sum()
-        return int(2 * together - runs * (members**2).sum())
+    The work is done on *atoms*: the sets of nodes that no ballot parts, which move as one.
+    """
 
-    def improved(rows: csr_array, labels: Ints) -> Ints:
-        moved, members = labels.astype(np.int64), rows.sum(axis=1) // runs
-        indptr, indices = rows.indptr.astype(np.int64), rows.indices.astype(np.int64)
-        _kernels.consensus.follow_majority(indptr, indices, rows.data, members, moved, runs, rows.shape[1])
-        return renumbered(moved)
+    def __init__(self, memberships: Sequence[Ints]) -> None:
+        self.atoms = _renumbered(memberships[0])
+        for codes in memberships[1:]:
+            self.atoms = _cells(self.atoms, codes)
+        self.sizes = np.bincount(self.atoms)
+        self.member = np.empty(len(self.sizes), np.int64)  # any node of each atom
+        self.member[self.atoms] = np.arange(len(self.atoms))
+        self.votes = [_renumbered(codes[self.member]) for codes in memberships]
 
-    labels = max(votes.T, key=score)
-    while True:
-        moved = improved(table, labels)
-        communities = gathered(moved)
-        moved = improved(communities, np.arange(communities.shape[0]))[moved]
-        if np.array_equal(moved, labels):
-            return moved[atoms]
-        labels = moved
+    def median(self) -> Ints:
+        """From the most central ballot, move atoms and then whole communities until neither helps."""
+        from scipy.sparse import csr_array
+
+        n, runs = len(self.sizes), len(self.votes)
+        if not n:
+            return self.atoms
+        votes = np.column_stack(self.votes).astype(np.int64)
+        counts = votes.max(axis=0) + 1
+        groups = votes + (counts.cumsum() - counts)  # the communities of all ballots, numbered in one series
+        table = csr_array((self.sizes.repeat(runs), groups.ravel(), np.arange(n + 1) * runs))
+
+        def gathered(labels: Ints) -> csr_array:
+            """For each community, its nodes in each group."""
+            return csr_array((np.ones(n, np.int64), (labels, np.arange(n)))) @ table
+
+        def score(labels: Ints) -> int:
+            members = np.bincount(labels, self.sizes).astype(np.int64)
+            return int(2 * (gathered(labels).data ** 2).sum() - runs * (members**2).sum())
+
+        labels = self.votes[np.argmax(in_parallel(score, self.votes, n * runs**2))]
+        while True:
+            moved = _improved(table, labels, runs)
+            communities = gathered(moved)
+            moved = _improved(communities, np.arange(communities.shape[0]), runs)[moved]
+            if np.array_equal(moved, labels):
+                return moved[self.atoms]
+            labels = moved
+
+    def confidence(self, median: Ints) -> Floats:
+        """By node, the mean Jaccard overlap of its companions in a ballot and in the median."""
+        labels = median[self.member]
+        own, overlaps = self._companions(labels), np.zeros(len(labels))
+        for codes in self.votes:
+            both = self._companions(_cells(labels, codes))
+            either = own + self._companions(codes) - both
+            overlaps += np.divide(both, either, out=np.ones(len(labels)), where=either > 0)
+        return overlaps[self.atoms] / len(self.votes)
+
+    def _companions(self, labels: Ints) -> Floats:
+        return np.bincount(labels, self.sizes)[labels] - 1.0
 
 
-def companion_overlap(first: Ints, second: Ints) -> Floats:
-    """For each node, the Jaccard overlap of its companions in two partitions; 1 if it is alone in both."""
-    a, b, both = (np.bincount(codes)[codes] - 1 for codes in (first, second, _cells(first, second)))
-    either = a + b - both
-    overlap: Floats = np.divide(both, either, out=np.ones(len(first)), where=either > 0)
-    return overlap
+def _improved(rows: "csr_array", labels: Ints, runs: int) -> Ints:
+    """The labels after each row has had one chance to move."""
+    moved, sizes = labels.astype(np.int64), rows.sum(axis=1) // runs
+    indptr, groups = rows.indptr.astype(np.int64), rows.indices.astype(np.int64)
+    start = np.r_[0, np.bincount(groups).cumsum()]
+    _kernels.consensus.follow_majority(
+        indptr, groups, rows.data, sizes, moved, stable_order(moved), runs, start
+    )
+    return _renumbered(moved)
 
 
 def _cells(first: Ints, second: Ints) -> Ints:
     """Number the sets of nodes that both partitions keep together."""
-    return renumbered(first.astype(np.int64) * len(first) + second)
+    return _renumbered(first.astype(np.int64) * len(first) + second)
 
 
-def renumbered(codes: Ints) -> Ints:
+def _renumbered(codes: Ints) -> Ints:
     return pd.factorize(codes)[0].astype(np.int32)

@@ -4,7 +4,7 @@ import numpy as np
 
 from toolkit._util.arrays import TOLERANCE, totals
 from toolkit._util.checks import check_number
-from toolkit.convert.graphs import as_graph
+from toolkit.convert.graphs import ensure_graph
 from toolkit.convert.partitions import as_partition
 from toolkit.core.partition import Partition
 from toolkit.detectors.clpa import default_clpa
@@ -33,7 +33,7 @@ def unmerge(g: GraphLike, p: PartitionLike, conductance: float = 0.1) -> Partiti
         (True, 60)
     """
     check_number("conductance", conductance, high=1)
-    g = as_graph(g)
+    g = ensure_graph(g)
     given = as_partition(p, g)
     codes, view = g.numbered(given.codes), g.links.undirected
     inside = view.where(codes[view.sources] == codes[view.targets])

@@ -61,27 +61,3 @@ def bridge_score(
     across = firm * participation(squared_firm / (firm * firm).clip(_TINY))
     result: Column = across * beyond_strays + degree * participation(squared_shares) * _LONE_TIES
     return result
-
-
-def commitment(share: Column, count: Column, largest_share: Column, volume_share: Column) -> Column:
-    """How far a node's ties into one community go beyond strays. A lone tie commits to nothing.
-
-    Strays are the ties outside the node's `largest_share`, if they fell on each community by its
-    `volume_share` of the graph.
-    """
-    result: Column = (share - (1 - largest_share) * volume_share).clip(0) ** 2 * (1 - 1 / count.clip(1))
-    return result
-
-
-def bridge(volume_share: Column, commitments: Column, strongest: Column, spread: Column, ties: int) -> Column:
-    """The commitments beyond the strongest one, counted in ties, plus a small term that ranks lone ties.
-
-    Args:
-        volume_share: The node's degree over the graph's volume, so the unit of the weights drops out.
-        commitments: The sum of its `commitment` over communities.
-        strongest: The largest of them.
-        spread: Its `participation`.
-        ties: The number of ties in the graph.
-    """
-    result: Column = volume_share * (2.0 * ties * (commitments - strongest) + spread)
-    return result

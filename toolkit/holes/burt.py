@@ -4,8 +4,9 @@ import pandas as pd
 
 from toolkit._util.arrays import Floats, ratio
 from toolkit._util.checks import check_choice
-from toolkit.convert.graphs import as_graph
+from toolkit.convert.graphs import ensure_graph
 from toolkit.core.links import Links
+from toolkit.core.modes import require_one_mode
 from toolkit.protocol import GraphLike
 from toolkit.structure.triangles import triangle_measures
 
@@ -34,16 +35,17 @@ def burt(g: GraphLike, model: str = "whole") -> pd.DataFrame:
         [0.611, 2.333, 0.778, 0.333, 0.052]
     """
     check_choice("model", model, MODELS)
-    g = as_graph(g)
+    g = ensure_graph(g)
+    require_one_mode(g, "Burt's measures")
     return g.table(burt_columns(g.links, model))
 
 
 def burt_columns(links: Links, model: str = "whole") -> dict[str, Floats]:
-    found = triangle_measures(links, model)
+    measures = triangle_measures(links, model)
     return {
-        "constraint": found.constraint,
-        "effective_size": found.effective_size,
-        "efficiency": ratio(found.effective_size, found.neighbours),
-        "clustering": ratio(2 * found.triangles, found.neighbours * (found.neighbours - 1)),
-        "hierarchy": found.hierarchy,
+        "constraint": measures.constraint,
+        "effective_size": measures.effective_size,
+        "efficiency": ratio(measures.effective_size, measures.neighbours),
+        "clustering": ratio(2 * measures.triangles, measures.neighbours * (measures.neighbours - 1)),
+        "hierarchy": measures.hierarchy,
     }

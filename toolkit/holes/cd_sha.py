@@ -5,8 +5,9 @@ import pandas as pd
 
 from toolkit._util.arrays import Flags, Floats, Ints, levels, ratio
 from toolkit._util.checks import check_number
-from toolkit.convert.graphs import as_graph
+from toolkit.convert.graphs import ensure_graph
 from toolkit.core.links import Links
+from toolkit.core.modes import require_one_mode
 from toolkit.protocol import GraphLike
 from toolkit.structure.triangles import conductance, local_minima
 
@@ -25,7 +26,8 @@ def cd_scores(g: GraphLike, alpha: float = 0.3) -> pd.DataFrame:
         [0.3, 0.3, 0.65, 0.65, 0.3, 0.3]
     """
     check_number("alpha", alpha, high=1)
-    g = as_graph(g)
+    g = ensure_graph(g)
+    require_one_mode(g, "the CD score")
     phi = conductance(g.links)
     return g.table(
         {

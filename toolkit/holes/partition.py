@@ -4,18 +4,21 @@ from typing import Any
 
 import numpy as np
 
+from toolkit._util.arrays import Ints
 from toolkit._util.caching import memo
 from toolkit._util.checks import check_seed
-from toolkit.convert.graphs import as_graph
+from toolkit.convert.graphs import ensure_graph
 from toolkit.core.graph import Graph
 from toolkit.core.partition import Partition
 from toolkit.detectors.catalogue import DetectorLike, catalogued, detect, name_of
-from toolkit.detectors.consensus import median_partition, renumbered
+from toolkit.detectors.consensus import Ballots
 from toolkit.detectors.membership import detected_partition
+from toolkit.detectors.side_by_side import side_by_side
 from toolkit.detectors.unmerge import unmerge
 from toolkit.protocol import GraphLike
 
-RUNS = 8
+_LEAST_RUNS, _MOST_RUNS = 8, 24
+_LINKS_IN_ALL = 6_000_000  # over all runs, between those limits
 
 
 def broker_partition(
@@ -38,7 +41,7 @@ def broker_partition(
         60
     """
     check_seed(seed)
-    g = as_graph(g)
+    g = ensure_graph(g)
     if detector != "leiden" or options:
         return _ensemble(g, detector, seed, options)
     kept = _last_default(g)
@@ -55,10 +58,14 @@ def _last_default(g: Graph) -> dict[int, Partition]:
 
 
 def _ensemble(g: Graph, detector: DetectorLike, seed: int, options: dict[str, Any]) -> Partition:
+    def run(run_seed: int) -> Ints:
+        return g.numbered(unmerge(g, detect(g, detector, seed=run_seed, **options)).codes)
+
     entry = catalogued(detector)
-    seeds = np.random.SeedSequence(seed).generate_state(1 if entry and entry.deterministic else RUNS)
-    runs = [unmerge(g, detect(g, detector, seed=s, **options)) for s in seeds.tolist()]
-    ballots = [renumbered(g.numbered(p.codes)) for p in runs]
-    median = median_partition(ballots) if g.n_nodes else ballots[0]
+    runs = min(_MOST_RUNS, max(_LEAST_RUNS, _LINKS_IN_ALL // max(1, g.n_edges)))
+    seeds = np.random.SeedSequence(seed).generate_state(1 if entry and entry.deterministic else runs)
+    memberships = side_by_side(run, seeds.tolist(), g, lambda _: detector, "Finding communities", options)
     origin = {"method": "consensus", "detectors": (name_of(detector),), **options}
-    return detected_partition(g, median, **origin, runs=len(seeds), seed=seed, unmerged=True)
+    return detected_partition(
+        g, Ballots(memberships).median(), **origin, runs=len(seeds), seed=seed, unmerged=True
+    )

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from toolkit._util.arrays import Ints, ranges
+from toolkit._util.arrays import Ints, ranges, ratio
 from toolkit._util.checks import check_choice, check_integer
+from toolkit.core.links import Links
 from toolkit.holes.burt import burt_columns
 from toolkit.holes.cd_sha import cd_score, view_degree
 from toolkit.holes.rankings import METHODS, Rankings, Sample, best_first
@@ -31,27 +32,31 @@ def spanners(
 ) -> pd.DataFrame:
     """The nodes that span structural holes, best first. Label order breaks ties.
 
-    CD-SHA picks the nodes that have a neighbour in another community and none with a higher CD score.
-    On heavy-tailed graphs that favours nodes of degree 2 or 3 between hubs; use "bridge" there. Every
-    other method ranks all the nodes for which it is defined.
+    The default, "bridge", asks who belongs to several communities. It is participation × degree over a
+    node's firm ties: those that go beyond the strays that its degree would give. A thousandth of the same
+    over all its ties ranks the nodes that bridge by lone ties. Every method but "cd_sha" ranks all the
+    nodes for which it is defined.
 
     Args:
         g: The graph.
-        p: The partition. By default Leiden's; but C-LPA's for CD-SHA, and for "bridge" Leiden's after
-            `unmerge`.
-        method: "cd_sha", "bridge", "constraint" (lowest first), "effective_size", "path_count", "two_step",
-            "pagerank", "articulation", "participation", "within_degree_z", "modularity_vitality" (lowest
-            first), "coordinator", "itinerant", "gatekeeper", "representative" or "liaison".
+        p: The partition. By default `broker_partition`, but C-LPA's for "cd_sha". Nodes that it gives no
+            community are left out with their links, and counted in the table's `attrs["left_out"]`.
+        method: "bridge", "cd_sha", "his", "constraint" (lowest first), "effective_size", "path_count",
+            "two_step", "pagerank", "articulation", "participation", "within_degree_z",
+            "modularity_vitality" (lowest first), "coordinator", "itinerant", "gatekeeper",
+            "representative" or "liaison".
         k: Keep at most this many.
         alpha: The weight of degree against conductance in the CD score.
-        sample: Estimate "path_count" from this many random source nodes. By default it is exact, with a
-            note beforehand if that will take minutes.
-        seed: For the sample and the default Leiden partition.
+        sample: Estimate "path_count" from this many random source nodes, or "all" for the exact value. By
+            default it is exact if that takes seconds. An estimate has `attrs["path_count_sources"]`.
+        seed: For the sample and the default partition.
         model: Of Burt's measures, "whole" or "ego".
 
     Returns:
-        By node: `score`, `degree`, its `community`, the `communities` that it touches (its own and its
-        neighbours'), their number `n_communities`, and Burt's five measures.
+        By node: `score`, `degree` (with `in_degree` and `out_degree` if directed), its `community`, the
+        `communities` that it touches (its own and its neighbours'), their number `n_communities`, and
+        Burt's five measures. On a weighted graph degrees are sums of weights, so they are shown as
+        `strength`, beside the number of `neighbours`; the `degree` columns repeat them at the end.
 
     Examples:
         >>> import toolkit as tk
@@ -64,10 +69,7 @@ def spanners(
     rankings = Rankings.of(g, p, alpha, sample, seed, model)
     burt = burt_columns(rankings.g.links, model)  # first, so that its triangle pass serves the rest
     scores = rankings.scores(method)
-    rows = best_first(scores, method, k)
-    table = rankings.g.table({"score": scores, **_position(rankings, method), **burt}, rows)
-    table.insert(3, "communities", _touched(rankings.ties(method), rankings.partition(method).names, rows))
-    return table
+    return _table(rankings, method, best_first(scores, method, k), {"score": scores}, burt)
 
 
 def cd_sha(
@@ -98,23 +100,14 @@ def brokers(
 ) -> pd.DataFrame:
     """Every node with every broker measure, best `bridge` first.
 
-    A node's bridge score is high when it has several ties, more than strays would give, into a
-    community besides the one that it is most committed to. A small second term, its
-    participation times its share of all ties, ranks the nodes that bridge by lone ties.
-
-    Args:
-        g: The graph.
-        p: The partition. By default Leiden's, but `cd_sha` and `bridge` then have the defaults of `spanners`.
-        alpha: The weight of degree against conductance in the CD score.
-        sample: Estimate `path_count` from this many random source nodes, or "all" for the exact value.
-            By default it is exact if that is quick, and otherwise NaN, with a note that says so.
-        seed: For the sample and the default Leiden partition.
-        model: Of Burt's measures, "whole" or "ego".
+    Every column uses one partition: `p`, or else `broker_partition`. So `brokers(g, table["community"])`
+    gives the same table again. The options are those of `spanners`.
 
     Returns:
-        A column for each method of `spanners`, where `cd_sha` says whether CD-SHA picks the node; and
-        `degree`, `community`, `n_communities`, Guimerà and Amaral's `role`, `conductance`, `cd_score` and
-        the rest of Burt's measures.
+        First, who bridges what: `bridge`, the degrees and communities as in `spanners`, the `outside_share`
+        of its ties that leave its community, Guimerà and Amaral's `role`, `participation`, `constraint`,
+        `effective_size` and `path_count`. Then every other method of `spanners`, where `cd_sha` says whether
+        CD-SHA picks the node under this partition; `cd_score`, `conductance` and the rest of Burt's measures.
 
     Examples:
         >>> import toolkit as tk
@@ -125,27 +118,42 @@ def brokers(
     rankings = replace(rankings, given=rankings.partition())
     g = rankings.g
     burt = burt_columns(g.links, model)
-    left_out = [method for method in METHODS if not rankings.affords(method)]
-    scores = {m: np.full(g.n_nodes, np.nan) if m in left_out else rankings.scores(m) for m in METHODS}
-    columns = {
-        "bridge": scores["bridge"],
-        **_position(rankings, "bridge"),
+    scores = {method: rankings.scores_among_many(method) for method in METHODS}
+    bridge, ties = scores.pop("bridge"), rankings.ties()
+    measures = {
+        "outside_share": 1 - ratio(ties.inside, ties.degree),
         "role": roles(scores["participation"], scores["within_degree_z"]),
-        "cd_sha": ~np.isnan(scores.pop("cd_sha")),
+        **{name: scores[name] for name in ("participation", "constraint", "effective_size", "path_count")},
+        **scores,
+        "cd_sha": ~np.isnan(scores["cd_sha"]),
         "cd_score": cd_score(g.links, rankings.alpha),
         "conductance": conductance(g.links).values,
         **burt,
     }
-    return g.table(columns | scores, best_first(scores["bridge"], "bridge"))
+    return _table(rankings, "bridge", best_first(bridge), {"bridge": bridge}, measures)
 
 
-def _position(rankings: Rankings, method: str) -> dict[str, Any]:
-    ties = rankings.ties(method)
-    return {
-        "degree": view_degree(rankings.g.links),
-        "community": rankings.partition(method).names.take(ties.codes),
-        "n_communities": ties.touched,
-    }
+def _table(
+    rankings: Rankings, method: str, rows: Ints, score: dict[str, Any], measures: dict[str, Any]
+) -> pd.DataFrame:
+    """The score, where each node stands, and the other measures."""
+    g, ties, names = rankings.g, rankings.ties(method), rankings.partition(method).names
+    degrees = sizes = _degrees(g.links)
+    if g.weighted:
+        sizes = {name.replace("degree", "strength"): values for name, values in degrees.items()}
+        sizes["neighbours"] = np.diff(ties.view.adjacency.indptr)
+    place = {"community": names.take(ties.codes), "n_communities": ties.touched}
+    table = g.table(score | sizes | place | measures | degrees, rows)
+    table.insert(len(score | sizes) + 1, "communities", _touched(ties, names, rows))
+    return rankings.marked(table)
+
+
+def _degrees(links: Links) -> dict[str, Any]:
+    degree = view_degree(links)
+    if not links.directed:
+        return {"degree": degree}
+    leaving, entering = (values.astype(degree.dtype) for values in links.loopless.degrees)
+    return {"degree": degree, "in_degree": entering, "out_degree": leaving}
 
 
 def _touched(ties: Ties, names: pd.Index, rows: Ints) -> NDArray[np.object_]:

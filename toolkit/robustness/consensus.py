@@ -1,18 +1,18 @@
 """The partition that many runs agree on, and how sure each node's place in it is."""
 
+from collections import Counter
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
-from toolkit._util.progress import track
 from toolkit._util.summaries import Summarized, Summary
 from toolkit._util.wording import counted, some
 from toolkit.compare.runs import Entrants, folding_notes, named_entrants, partition_of, schedule
-from toolkit.convert.graphs import as_graph
+from toolkit.convert.graphs import ensure_graph
 from toolkit.core.partition import Partition
-from toolkit.detectors.consensus import companion_overlap, median_partition, renumbered
+from toolkit.detectors.consensus import Ballots
 from toolkit.detectors.membership import detected_partition
+from toolkit.detectors.side_by_side import side_by_side
 from toolkit.protocol import GraphLike
 
 
@@ -67,20 +67,21 @@ def consensus(g: GraphLike, detectors: Entrants = "leiden", runs: int = 20, seed
         >>> c.partition.communities(), c.confidence.tolist()
         ([{0, 1, 2}, {3, 4, 5}], [1.0, 1.0, 1.0, 1.0, 1.0, 1.0])
     """
-    g = as_graph(g)
+    g = ensure_graph(g)
     entrants = named_entrants(g, detectors)
     plan = schedule(entrants, runs, seed)
-    done: dict[object, list[Partition]] = {name: [] for name in entrants}
-    for name, run_seed in track(plan, "Consensus runs"):
-        done[name].append(partition_of(g, entrants[name], run_seed))
-    # Numbered by first appearance in label order, so that neither names nor row order can break a tie.
-    ballots = [
-        codes
-        for partitions in done.values()
-        for codes in [renumbered(g.numbered(p.codes)) for p in partitions] * (runs // len(partitions))
-    ]
-    median = median_partition(ballots) if g.n_nodes else ballots[0]
+    partitions = side_by_side(
+        lambda run: partition_of(g, entrants[run[0]], run[1]), plan, g, lambda run: entrants[run[0]], "Runs"
+    )
+    counts = Counter(name for name, _ in plan)
+    ballots = Ballots(
+        [
+            codes
+            for (name, _), p in zip(plan, partitions, strict=True)
+            for codes in [g.numbered(p.codes)] * (runs // counts[name])
+        ]
+    )
+    median = ballots.median()
     p = detected_partition(g, median, method="consensus", detectors=tuple(entrants), runs=runs, seed=seed)
-    overlaps = sum((companion_overlap(median, codes) for codes in ballots), np.zeros(g.n_nodes))
-    confidence = g.table({"confidence": overlaps / len(ballots)})
-    return Consensus(p, confidence["confidence"], tuple(folding_notes(ps[0] for ps in done.values())))
+    confidence = g.table({"confidence": ballots.confidence(median)})["confidence"]
+    return Consensus(p, confidence, tuple(folding_notes(partitions)))

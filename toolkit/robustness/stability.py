@@ -1,17 +1,18 @@
 """Whether a broker is an accident of one partition."""
 
 from collections import Counter
+from collections.abc import Hashable
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from toolkit._util.arrays import Ints
 from toolkit._util.checks import check_choice, check_integer
-from toolkit._util.progress import track
 from toolkit.compare.runs import Entrants, named_entrants, partition_of, schedule
-from toolkit.detectors.unmerge import unmerge
+from toolkit.detectors.side_by_side import side_by_side
 from toolkit.errors import InputError
-from toolkit.holes.rankings import METHODS, Rankings, best_first
+from toolkit.holes.rankings import METHODS, Rankings, best_first, run_for_ranking
 from toolkit.protocol import GraphLike
 
 
@@ -30,8 +31,8 @@ def broker_stability(
     Args:
         g: The graph.
         k: The size of the top. A node with a score of 0 is never in it.
-        method: A method of `spanners` that depends on the partition. For "bridge", what a detector finds
-            is unmerged first, as the default partition is.
+        method: A method of `spanners` that depends on the partition. Except for "cd_sha", each run is
+            unmerged first, as the runs of `broker_partition` are.
         detectors: Names, callables or fixed partitions, as for `compare_detectors`.
         runs: For each detector. A deterministic one runs once.
         seed: The runs have seed, seed + 1 and so on.
@@ -54,12 +55,19 @@ def broker_stability(
     if "stability" in entrants:
         raise InputError("the name 'stability' is taken by the mean; give the detector another")
     plan = schedule(entrants, runs, seed)
-    times = {name: np.zeros(g.n_nodes) for name in entrants}
-    for name, run_seed in track(plan, "Detector runs"):
+
+    def top_of(run: tuple[Hashable, int | None]) -> Ints:
+        name, run_seed = run
         p = partition_of(g, entrants[name], run_seed)
-        p = unmerge(g, p) if method == "bridge" and run_seed is not None else p
-        scores = replace(rankings, given=p).scores(method)
-        times[name][best_first(np.where(scores == 0, np.nan, scores), method, k)] += 1
+        scores = replace(rankings, given=p if run_seed is None else run_for_ranking(g, method, p)).scores(
+            method
+        )
+        return best_first(np.where(scores == 0, np.nan, scores), method, k)
+
+    times = {name: np.zeros(g.n_nodes) for name in entrants}
+    tops = side_by_side(top_of, plan, g, lambda run: entrants[run[0]], "Runs")
+    for (name, _), top in zip(plan, tops, strict=True):
+        times[name][top] += 1
     shares = {name: times[name] / count for name, count in Counter(name for name, _ in plan).items()}
     stability = np.mean(list(shares.values()), axis=0)
     return g.table({"stability": stability, **shares}, best_first(np.where(stability, stability, np.nan)))

@@ -125,16 +125,17 @@ def conductance(links: Links) -> Conductance:
         volume = degree + _kernels.adjacency.neighbour_sums(indptr, indices, degree)
         return np.array([volume - 2 * (degree + closing), volume, degree.sum() - volume])
 
-    found = None if weights is None else triangle_measures(links)  # first, so that it serves `triangles` too
+    # First, so that the pass serves `triangles` too.
+    measures = None if weights is None else triangle_measures(links)
     degree = np.diff(indptr).astype(np.float64)
     cut, volume, rest = cut_and_volumes(degree, triangles(links))
     nothing_cut, nothing_left = cut == 0, rest == 0
-    if weights is not None and found is not None:
+    if weights is not None and measures is not None:
         # A cut is a small difference of large sums, whose rounding would otherwise break ties.
         coarse, fine = (_by_row(indptr, part) for part in _split(weights, _grid(view)))
         degree = coarse + fine
-        cut, volume, rest = cut_and_volumes(coarse, found.coarse_closing) + cut_and_volumes(
-            fine, found.fine_closing
+        cut, volume, rest = cut_and_volumes(coarse, measures.coarse_closing) + cut_and_volumes(
+            fine, measures.fine_closing
         )
     smaller = np.minimum(volume, rest)
     values = np.where(smaller > 0, ratio(cut, smaller), 1).clip(0, 1)
