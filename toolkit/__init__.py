@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING
 from toolkit import backends, datasets, metrics
 from toolkit._util.threads import get_threads, set_threads
 from toolkit.change.effects import link_effects
+from toolkit.change.snapshots import snapshots
 from toolkit.change.tracking import track
 from toolkit.compare.agreement import agreement
 from toolkit.compare.detectors import compare_detectors
@@ -108,6 +109,7 @@ __all__ = [
     "resolution_sweep",
     "segregation",
     "set_threads",
+    "snapshots",
     "spanners",
     "track",
     "unmerge",

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from toolkit._kernels import consensus as consensus
     from toolkit._kernels import dendrograms as dendrograms
     from toolkit._kernels import embeddedness as embeddedness
+    from toolkit._kernels import influence as influence
     from toolkit._kernels import information as information
     from toolkit._kernels import leiden as leiden
     from toolkit._kernels import pairs as pairs
