@@ -19,6 +19,11 @@ def legend(ax):
     return [text.get_text() for text in ax.get_legend().get_texts()]
 
 
+def counts(ax):
+    """The legend without its leaders."""
+    return [text.partition(": ")[0] for text in legend(ax)]
+
+
 def names(ax):
     """The text inside the Axes that a saved figure shows."""
     ax.figure.savefig(io.BytesIO())

@@ -119,3 +119,20 @@ def test_the_wrong_argument_points_to_the_right_call(plot, maker):
     for wrong in (KARATE, tk.burt(KARATE)):
         with pytest.raises(tk.InputTypeError, match=f"tk.{maker}"):
             getattr(tk.plot, plot)(wrong)
+
+
+def test_the_heatmap_shows_observed_over_expected():
+    # Each half has degree 7 of 14, so 7/4 links are expected inside one, and 7/2 between them.
+    ax = tk.plot.heatmap(parse(BARBELL).graph(), HALVES, values="ratio")
+    assert cells(ax) == pytest.approx(np.array([[12, 2], [2, 12]]) / 7)
+    assert written(ax) == {"1.71", "0.29"}
+    cut = tk.plot.heatmap(parse(BARBELL).graph(), [0, 0, 0, 1, 1, 2], values="expected", most=1)
+    assert cells(cut).tolist() == [[7 / 4]]
+    assert "0" in written(tk.plot.heatmap(parse("ab cd").graph(), [0, 0, 1, 1], values="ratio"))
+
+
+def test_weights_are_called_weights():
+    g = parse("ab2 bc1 ca1 cd3").graph()
+    assert not any("Degree" in key for key in legend(tk.plot.lorenz(g, [0, 0, 1, 1])))
+    assert "strength" in tk.plot.roles(g, [0, 0, 1, 1]).get_ylabel()
+    assert tk.plot.heatmap(g, [0, 0, 1, 1]).child_axes[0].get_ylabel() == "Total weight"

@@ -6,44 +6,15 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib import pyplot
+from matplotlib.colors import to_hex
 from matplotlib.text import Text
-from scipy.spatial.distance import cdist, pdist
+from scipy.spatial.distance import cdist
 
 import toolkit as tk
-from tests.graphs import BARBELL, HALVES, parse, random_case, random_communities
-from tests.plot.looking import assert_finished, caption, colours, layer, legend, names, written
+from tests.graphs import BARBELL, HALVES, parse
+from tests.plot.looking import assert_finished, caption, colours, counts, layer, legend, names, written
 
 KARATE = tk.datasets.karate()
-
-
-@pytest.mark.parametrize("seed", range(8))
-def test_a_layout_depends_on_the_graph_and_not_on_its_order(seed):
-    case = random_case(seed, most=40)
-    p = random_communities(case, seed)
-    first, second = (tk.plot.layout(c.graph(), p).sort_index() for c in (case, case.shuffled(seed)))
-    pd.testing.assert_frame_equal(first, second)
-    assert first["community"].to_dict() == p
-    assert pdist(first[["x", "y"]]).min() > 0.4
-
-
-def test_the_seed_changes_the_layout():
-    g = nx.planted_partition_graph(8, 10, 0.7, 0.03, seed=0)
-    assert not tk.plot.layout(g, "block", seed=0).equals(tk.plot.layout(g, "block", seed=1))
-
-
-@pytest.mark.parametrize(("k", "size"), [(2, 300), (12, 10), (400, 4)])
-def test_communities_stay_apart_even_if_the_links_ignore_them(k, size):
-    g = nx.gnm_random_graph(k * size, 3 * k * size, seed=0)
-    points = tk.plot.layout(g, np.arange(k * size) // size)[["x", "y"]].to_numpy().reshape(k, size, 2)
-    middles = points.mean(1)
-    # How far community i reaches towards j. The two reaches of a pair leave a gap for a straight line.
-    reach = np.einsum("ijd,ind->ijn", middles - middles[:, None], points).max(2)
-    assert (reach + reach.T < 0)[~np.eye(k, dtype=bool)].all()
-
-
-def test_the_ends_of_a_bridge_face_each_other():
-    at = tk.plot.layout(parse(BARBELL).graph(), HALVES)[["x", "y"]]
-    assert cdist(at.loc[list("abc")], at.loc[list("def")]).argmin() == 6  # c and d
 
 
 def test_nodes_and_links_are_drawn_where_a_layout_says():
@@ -157,7 +128,7 @@ def test_communities_of_one_colour_can_be_told_apart():
     assert {text.get_text(): cdist([text.xy], points).argmin() // 40 for text in names(ax)} == {
         str(c): c for c in range(12)
     }
-    assert not written(tk.plot.network(g, np.arange(480) % 12, like="block"))  # these have no discs
+    assert not written(tk.plot.network(g, np.arange(480) % 12, like="block"))  # these lie scattered
     keys = tk.plot.community_graph(g, "block").get_legend().legend_handles[:12]
     assert len({key.get_markerfacecolor() for key in keys}) == 12
 
@@ -193,7 +164,7 @@ def test_hundreds_of_communities_share_one_line_of_the_legend():
     ax = tk.plot.network(g)
     assert_finished(ax)
     assert len(layer(ax, "nodes").get_offsets()) == 1000
-    assert legend(ax)[17:] == ["17 (3)", "282 others (846)", "Isolates (100)"]
+    assert counts(ax)[17:] == ["17 (3)", "282 others (846)", "Isolates (100)"]
 
 
 def test_a_million_links_are_summarised_and_the_picture_says_so():
@@ -238,7 +209,7 @@ def test_an_ego_network_has_the_ties_between_neighbours():
 def test_a_hub_keeps_each_community_s_share_of_its_neighbours():
     ax = tk.plot.ego(nx.star_graph(3000), 0, [0] * 2001 + [1] * 1000)
     assert sum(int(name) > 2000 for name in written(ax)) == 20
-    assert legend(ax)[:2] == ["0 (2,000)", "1 (1,000)"]
+    assert counts(ax)[:2] == ["0 (2,000)", "1 (1,000)"]
     assert "sample of 60" in caption(ax)
     assert_finished(ax)
 
@@ -251,6 +222,15 @@ def test_a_hub_keeps_each_community_s_share_of_its_neighbours():
         ({"layout": {0: (0, 0)}}, "no position for 1, 2"),
         ({"layout": dict.fromkeys(range(34), (1, 2, 3))}, "two numbers"),
         ({"layout": "spring"}, "tk.plot.layout"),
+        ({"size": "brige"}, "did you mean 'bridge'"),
+        ({"size": "club"}, "one number"),
+        ({"size": [1] * 34}, "numbers by node"),
+        ({"size": {"x": 1}}, "no number for any node"),
+        ({"shape": "age"}, "no node attribute 'age'"),
+        ({"shape": list(range(34))}, "34 values"),
+        ({"describe": "age"}, "no node attribute 'age'"),
+        ({"colors": {0: "reddish"}}, "matplotlib's colours"),
+        ({"p": {"x": 1}}, "any node"),
         ({"names": "no"}, "True or False"),
         ({"seed": -1}, "seed"),
         ({"ax": [1, 2]}, "one matplotlib Axes"),
@@ -260,3 +240,101 @@ def test_bad_input_is_named_and_leaves_no_figure(options, message):
     with pytest.raises(tk.ToolkitError, match=message):
         tk.plot.network(KARATE, **options)
     assert not pyplot.get_fignums()
+
+
+def radii(ax):
+    return np.array([np.ptp(path.vertices[:, 0]) / 2 for path in layer(ax, "nodes").get_paths()])
+
+
+def test_the_default_partition_is_that_of_brokers():
+    g = tk.as_graph(nx.ring_of_cliques(16, 3))  # plain Leiden merges these in pairs
+    painted = colours(tk.plot.network(g), g)
+    assert tk.as_partition({node: str(colour) for node, colour in painted.items()}, g) == tk.as_partition(
+        tk.brokers(g)["community"], g
+    )
+
+
+def test_the_legend_names_leaders_and_on_request_what_a_community_is_made_of():
+    people = pd.DataFrame({"office": list("xxyzzz")}, list("abcdef"))
+    g = tk.as_graph(parse(BARBELL).graph(), nodes=people)
+    for plot in (tk.plot.network, tk.plot.community_graph, tk.plot.roles):
+        assert legend(plot(g, HALVES))[:2] == ["0 (3): c, a, b", "1 (3): d, e, f"]
+        described = plot(g, HALVES, describe="office")
+        assert legend(described)[:2] == ["0 (3): c, a, b\noffice x 67%", "1 (3): d, e, f\noffice z 100%"]
+        assert_finished(described)
+
+
+def test_the_legend_takes_a_title_or_goes():
+    assert tk.plot.network(KARATE, "club").get_legend().get_title().get_text() == "club (nodes)"
+    for summarize in (False, True):
+        titled = tk.plot.network(KARATE, legend_title="Side", summarize=summarize)
+        assert titled.get_legend().get_title().get_text() == "Side"
+        assert tk.plot.network(KARATE, legend=False, summarize=summarize).get_legend() is None
+
+
+@pytest.mark.parametrize("size", ["age", {"c": 20, "a": 40, "b": 10}, pd.Series([20, 10, 40], list("cba"))])
+def test_size_follows_numbers_by_label(size):
+    g = tk.as_graph(parse("cb ba cd").graph(), nodes=pd.DataFrame({"age": [40, 10, 20, None]}, list("abcd")))
+    ax = tk.plot.network(g, size=size)
+    assert radii(ax).argsort().tolist() == [3, 1, 2, 0]
+    assert "from 10 to 40; the 1 with none are smallest" in caption(ax)
+
+
+def test_size_follows_a_measure():
+    ax = tk.plot.network(parse(BARBELL).graph(), HALVES, size="articulation")
+    assert (radii(ax) > radii(ax).mean()).tolist() == [False, False, True, True, False, False]
+    assert "Size shows articulation, from 0 to 6" in caption(ax)
+
+
+def test_shape_follows_an_attribute():
+    g = tk.as_graph(
+        parse("ab bc cd").graph(), nodes=pd.DataFrame({"sex": ["f", "m", "m", None]}, list("abcd"))
+    )
+    ax = tk.plot.network(g, [0] * 4, shape="sex")
+    a, b, c, d = (len(path.vertices) for path in layer(ax, "nodes").get_paths())
+    assert b == c > a > d  # circles, a square and a triangle
+    assert legend(ax)[1:] == ["sex m (2)", "sex f (1)", "sex unknown (1)"]
+
+
+def test_two_modes_have_two_shapes_and_no_arrows():
+    g = tk.as_graph(nx.davis_southern_women_graph(), two_mode=True)
+    ax = tk.plot.network(g)
+    corners = [len(path.vertices) for path in layer(ax, "nodes").get_paths()]
+    assert [count == 5 for count in corners] == (g.node_data["mode"].sort_index() == 1).tolist()
+    assert legend(ax)[-2:] == ["mode 0 (18)", "mode 1 (14)"]
+    assert "arrows" not in [artist.get_gid() for artist in ax.get_children()]
+
+
+def test_a_shared_member_has_a_slice_of_each_colour():
+    g = parse("ab bc ca cd de ec ef").graph()
+    ax = tk.plot.network(g, tk.as_cover([set("abc"), set("cde")], g))
+    painted, slices = colours(ax, g), layer(ax, "slices")
+    assert [*map(tuple, slices.get_facecolors())] == [painted["a"], painted["e"]]
+    assert (slices.get_offsets() == layer(ax, "nodes").get_offsets()[2]).all()
+    assert counts(ax) == ["0 (3)", "1 (3)", "No community (1)", "In several (1)"]
+    assert "1 shared member" in caption(tk.plot.community_graph(g, tk.as_cover([set("abc"), set("cde")], g)))
+
+
+def test_nodes_with_no_community_are_counted():
+    g, p = parse(BARBELL).graph(), {"a": "x", "b": "x", "c": "x", "d": "y", "e": "y"}
+    assert counts(tk.plot.network(g, p)) == ["x (3)", "y (2)", "No community (1)"]
+    assert "No community (1)" in legend(tk.plot.ego(g, "d", p))
+    for plot in (tk.plot.community_graph, tk.plot.heatmap, tk.plot.lorenz, tk.plot.roles):
+        assert "1 node with no community" in caption(plot(g, p))
+
+
+def test_like_may_list_nodes_that_the_graph_lacks():
+    g = parse("ab cd de").graph()
+    ax = tk.plot.network(g, [0, 0, 1, 1, 1], like={"a": 0, "b": 0, "c": 1, "gone": 1, "too": 1})
+    assert to_hex(colours(ax, g)["a"]) == "#0072b2"  # the first colour, though its community is the smaller
+
+
+def test_colours_can_be_chosen():
+    painted = colours(tk.plot.network(KARATE, "club", colors={"Officer": "red", "absent": "blue"}), KARATE)
+    assert (to_hex(painted[33]), to_hex(painted[0])) == ("#ff0000", "#b4b8bc")
+
+
+def test_parts_of_a_graph_keep_the_frame_of_its_layout():
+    places = tk.plot.layout(KARATE)
+    first, second = (tk.plot.network(KARATE.subgraph(part), layout=places) for part in ([0, 1, 2], [32, 33]))
+    assert first.dataLim.get_points() == pytest.approx(second.dataLim.get_points())

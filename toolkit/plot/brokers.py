@@ -12,15 +12,17 @@ from toolkit._util.arrays import Floats, Ints
 from toolkit._util.checks import check_choice, check_integer
 from toolkit._util.wording import counted
 from toolkit.holes import ties
+from toolkit.metrics.descriptions import Attributes, attribute_names
 from toolkit.plot.drawing import canvas, charts, marks
 from toolkit.plot.drawing.canvas import FONT_SIZE, INK, MUTED
 from toolkit.plot.drawing.colors import SHAPES, Styles, series
+from toolkit.plot.drawing.groups import Groups, partitioned
 from toolkit.plot.drawing.names import Names
-from toolkit.plot.layouts import partitioned
 from toolkit.protocol import GraphLike, PartitionLike
 
 METHOD_NAMES = {
     "cd_sha": "CD-SHA",
+    "his": "HIS",
     "path_count": "Path count",
     "two_step": "Two-step",
     "pagerank": "PageRank",
@@ -36,6 +38,7 @@ def roles(
     ax: Axes | None = None,
     *,
     like: PartitionLike = None,
+    describe: Attributes = (),
     seed: int = 0,
 ) -> Axes:
     """Guimerà and Amaral's role plane: participation against within-community degree, in seven regions.
@@ -47,8 +50,9 @@ def roles(
         >>> tk.plot.roles(tk.datasets.karate(), "club", highlight=[0, 33]).get_xlabel()
         'Participation coefficient'
     """
-    g, p = partitioned(g, p, seed)
-    chosen, styles, codes = marks.Highlight.of(g, highlight), Styles.of(g, p, like), g.numbered(p.codes)
+    g, p, ungrouped = partitioned(g, p, seed)
+    groups, chosen, describe = Groups.of(g, p), marks.Highlight.of(g, highlight), attribute_names(g, describe)
+    styles, codes = Styles.of(groups, like), groups.codes
     ax = canvas.axes(ax, 7.4, 4.8)
     by_community = ties.Ties.of(g.links, codes, p.n_communities)
     points = np.column_stack([ties.participation(by_community), ties.within_degree_z(by_community)])
@@ -70,7 +74,7 @@ def roles(
 
     drawn = _distinct(points, np.flatnonzero(placed), seed)
     size, crowded = float(np.clip(225 / np.sqrt(len(drawn) + 1), 3, 30)), len(drawn) > marks.RASTER_FROM
-    for shape, marker in enumerate(SHAPES):
+    for shape, marker in enumerate(SHAPES[:2]):
         some = drawn[styles.shapes(codes[drawn]) == shape]
         (x, y), colors = points[some].T, styles.colors(codes[some])
         ax.scatter(x, y, size, colors, marker=marker, alpha=0.8, linewidths=0, rasterized=crowded)
@@ -78,20 +82,17 @@ def roles(
     x, y = points[ringed].T
     ax.scatter(x, y, size + 35, styles.colors(codes[ringed]), edgecolors=INK, linewidths=1.2, zorder=4)
     Names(ax, points[drawn], keep_clear=corners).add(marks.names_of(g, named), points[named], kind="bold")
-    canvas.legend(
-        ax,
-        styles.keys(np.bincount(codes[placed], minlength=p.n_communities)) + chosen.keys,
-        "Community (nodes)",
-    )
-    left_out = f"Not shown: {counted(int((~placed).sum()), 'isolate')}." * (not placed.all())
-    at_zero = "Communities whose members all have the same inside degree are drawn at 0." * bool(level.any())
-    scale = f"The scale is logarithmic above {ties.HUB_Z}." * bool(compressed)
-    canvas.label_axes(
-        ax,
-        "Participation coefficient",
-        "Within-community degree (z-score)",
-        [left_out, at_zero, scale, chosen.note()],
-    )
+    counts = np.bincount(codes[placed], minlength=groups.none + 1)
+    canvas.legend(ax, styles.keys(counts, describe) + chosen.keys, f"{groups.title} (nodes)")
+    notes = [ungrouped, chosen.note()]
+    if not placed.all():
+        notes.append(f"Not shown: {counted(int((~placed).sum()), 'isolate')}.")
+    degree = "strength" if g.weighted else "degree"
+    if level.any():
+        notes.append(f"Communities whose members all have the same inside {degree} are drawn at 0.")
+    if compressed:
+        notes.append(f"The scale is logarithmic above {ties.HUB_Z}.")
+    canvas.label_axes(ax, "Participation coefficient", f"Within-community {degree} (z-score)", notes)
     return ax
 
 
@@ -147,7 +148,7 @@ def broker_stability(table: pd.DataFrame, ax: Axes | None = None, *, most: int =
     ax.set(xlim=(-0.02, 1.02), ylim=(max(len(top), 1) - 0.4, -0.6))
     ax.xaxis.set_major_formatter(PercentFormatter(1))
     canvas.legend(ax, keys, "Detector")
-    cut = f"The first {most} of {len(table):,} nodes that were ever there." * (len(table) > most)
+    cut = f"The first {most} of {len(table):,} nodes that were ever there." if len(table) > most else ""
     canvas.label_axes(ax, "Share of runs with the node in the top", "Node", [cut])
     return ax
 
@@ -190,7 +191,7 @@ def removal_curves(curves: pd.DataFrame, measure: str = "weak_ties", ax: Axes | 
         if method == "random":
             style = {"color": MUTED, "linestyle": "--"}
         (line,) = ax.plot(curve["removed"], curve[measure], linewidth=1.4, clip_on=False, **style)
-        keys.append((line, _method_name(method) + " (no nodes)" * (len(curve) == 1)))
+        keys.append((line, _method_name(method) + (" (no nodes)" if len(curve) == 1 else "")))
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_locator(MaxNLocator(7, integer=True, steps=[1, 2, 5, 10]))
         axis.set_major_formatter(FuncFormatter(lambda value, _: canvas.number(value)))

@@ -1,5 +1,6 @@
 """The graph of communities, which is how a large network is drawn."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,18 +11,19 @@ from matplotlib.lines import Line2D
 from toolkit._util.arrays import Floats, Ints, inverse, totals
 from toolkit._util.checks import check_integer
 from toolkit._util.wording import counted
-from toolkit.core.graph import Graph
 from toolkit.core.links import Links
-from toolkit.core.partition import Partition
-from toolkit.plot import layouts
+from toolkit.metrics.descriptions import Attributes, attribute_names
 from toolkit.plot.drawing import canvas, marks
 from toolkit.plot.drawing.canvas import INK, MUTED, Key
 from toolkit.plot.drawing.colors import SLOTS, Styles, largest_first
+from toolkit.plot.drawing.discs import disc_centres
+from toolkit.plot.drawing.groups import Groups, grouped
 from toolkit.plot.drawing.marks import Highlight
 from toolkit.plot.drawing.names import Names
 from toolkit.protocol import GraphLike, PartitionLike
 from toolkit.structure.mixing import Tally
 
+_MOST_DISCS = 50
 _MOST_NAMED = 25
 _MOST_FAINT = 200  # pairs, up to which the weaker ones are drawn too
 
@@ -33,7 +35,8 @@ def community_graph(
     ax: Axes | None = None,
     *,
     like: PartitionLike = None,
-    most: int = 50,
+    describe: Attributes = (),
+    most: int = _MOST_DISCS,
     seed: int = 0,
 ) -> Axes:
     """A disc for each community, as large as it is, and a line for the links between two.
@@ -45,31 +48,45 @@ def community_graph(
         >>> import toolkit as tk
         >>> ax = tk.plot.community_graph(tk.datasets.karate(), "club")
         >>> [text.get_text() for text in ax.get_legend().get_texts()]
-        ['Mr. Hi (17)', 'Officer (17)', '11 links']
+        ['Mr. Hi (17): 0, 1, 2', 'Officer (17): 33, 32, 31', '11 links']
     """
     check_integer("most", most, low=1, high=1000)
-    g, p = layouts.partitioned(g, p, seed)
-    styles, chosen = Styles.of(g, p, like), Highlight.of(g, highlight)
+    g, groups = grouped(g, p, seed)
+    styles, chosen, title = Styles.of(groups, like), Highlight.of(g, highlight), f"{groups.title} (nodes)"
+    return draw_communities(ax, styles, chosen, attribute_names(g, describe), title, most=most, seed=seed)
+
+
+def draw_communities(
+    ax: Axes | None,
+    styles: Styles,
+    chosen: Highlight,
+    describe: Attributes,
+    legend_title: str | None,
+    *,
+    most: int = _MOST_DISCS,
+    seed: int,
+) -> Axes:
+    """`community_graph`, once its arguments are checked. With no title there is no legend."""
+    groups, g, codes = styles.groups, styles.groups.g, styles.groups.codes
     ax = canvas.axes(ax, 7.0, 5.0)
     canvas.as_map(ax)
-    codes, order = np.array(g.numbered(p.codes), np.int32), largest_first(p.sizes)
-    largest = order[~styles.alone[order]][:most]
+    largest = groups.largest_first()[:most]
     kept = np.concatenate([largest, np.setdiff1d(codes[chosen.named], largest)])
     if not len(kept):
         canvas.nothing(ax, "No link joins two nodes." if g.n_nodes else "The graph has no nodes.")
         return ax
-    between = Tally.of(g.links.loopless, codes, p.n_communities).between.among(kept).undirected
-    radii = np.sqrt(p.sizes[kept] / p.sizes[kept].sum()).clip(0.018)
+    between = Tally.of(g.links.loopless, codes, groups.none + 1).between.among(kept).undirected
+    radii = np.sqrt(groups.sizes[kept] / groups.sizes[kept].sum()).clip(0.018)
     lines, gap = _strongest(between), 1.3 / np.sqrt(np.count_nonzero(radii > radii.max() / 12) + 4)
-    centres = layouts.discs(radii, lines, gap, seed)
+    centres = disc_centres(radii, lines, gap, seed)
 
     width_keys = _draw_bands(ax, centres, lines, g.weighted)
     faint = len(lines) < len(between) <= _MOST_FAINT
     if faint:
         marks.draw_links(ax, centres, between, to_rgba(MUTED, 0.12), 0.4, "faint")
-    fills, rims = styles.fills(kept), styles.colors(kept)
-    marks.draw_nodes(ax, centres, radii, facecolors=fills, edgecolors=rims, linewidths=1.2, gid="communities")
-    spots = _on_rims(g, p, codes, chosen.named, kept, centres, radii)
+    fills = styles.colors(kept)
+    marks.draw_nodes(ax, centres, radii, facecolors=fills, linewidths=0, gid="communities")
+    spots = _on_rims(groups, chosen.named, kept, centres, radii)
     rings = np.full(len(spots), np.ptp(np.r_[centres.T + radii, centres.T - radii], axis=None) / 110)
     marks.draw_nodes(
         ax, spots, rings, facecolors="white", edgecolors=INK, linewidths=1.4, zorder=5, gid="rings"
@@ -77,24 +94,14 @@ def community_graph(
 
     names = Names(ax, centres, radii)
     large = np.flatnonzero((radii > radii.max() / 6) | (len(kept) <= SLOTS))[:_MOST_NAMED]
-    names.add(
-        [canvas.short_label(name) for name in p.names[kept[large]]],
-        centres[large],
-        radii[large],
-        fills=fills[large],
-    )
+    names.add([*map(groups.name, kept[large])], centres[large], radii[large], fills=fills[large])
     names.add(marks.names_of(g, chosen.named), spots, rings, kind="bold")
     ax.margins(chosen.margin(g))
-    counts = totals(kept, p.sizes[kept].astype(np.float64), p.n_communities).astype(np.int64)
-    keys = styles.keys(counts, shaped=False)
-    canvas.legend(ax, keys + width_keys + chosen.keys, "Community (nodes)")
-    alone = int(styles.alone.sum())
-    summary = counted(p.n_communities - alone, "community", "communities")
-    notes = [f"{marks.size_of(g)}, summarised as {summary}."]
-    if len(largest) < p.n_communities - alone:
-        notes.append(f"The {len(kept):,} shown hold {counts.sum() / g.n_nodes:.1%} of the nodes.")
-    if left_out := alone - int(styles.alone[kept].sum()):
-        notes.append(f"Not shown: {counted(left_out, 'isolate')}.")
+    if legend_title is not None:
+        counts = np.where(np.isin(np.arange(groups.none + 1), kept), groups.sizes, 0)
+        keys = replace(styles, shaped=False).keys(counts, describe)
+        canvas.legend(ax, keys + width_keys + chosen.keys, legend_title)
+    notes = _coverage(groups, kept)
     if len(lines) < len(between):
         notes.append(
             f"Of {len(between):,} linked pairs, {len(lines):,} strong ones are drawn to scale"
@@ -102,6 +109,21 @@ def community_graph(
         )
     canvas.label_axes(ax, "", "", [*notes, chosen.note("shown")])
     return ax
+
+
+def _coverage(groups: Groups, kept: Ints) -> list[str]:
+    """What the discs stand for, and which nodes they leave out."""
+    real, drawn = groups.largest_first(), np.isin(groups.codes, kept)
+    notes = [f"{marks.size_of(groups.g)}, summarised as {counted(len(real), 'community', 'communities')}."]
+    if not np.isin(real, kept).all():
+        notes.append(f"The {len(kept):,} shown hold {drawn.mean():.1%} of the nodes.")
+    if count := int(groups.alone[groups.codes[~drawn]].sum()):
+        notes.append(f"Not shown: {counted(count, 'isolate')}.")
+    if count := int((groups.codes[~drawn] == groups.none).sum()):
+        notes.append(f"Not shown: {counted(count, 'node')} with no community.")
+    if count := int(groups.shared.sum()):
+        notes.append(f"Lines count each of {counted(count, 'shared member')} where it has most ties.")
+    return notes
 
 
 def _strongest(between: Links) -> Links:
@@ -135,16 +157,14 @@ def _draw_bands(ax: Axes, centres: Floats, lines: Links, weighted: bool) -> list
     ]
 
 
-def _on_rims(
-    g: Graph, p: Partition, codes: Ints, nodes: Ints, kept: Ints, centres: Floats, radii: Floats
-) -> Floats:
+def _on_rims(groups: Groups, nodes: Ints, kept: Ints, centres: Floats, radii: Floats) -> Floats:
     """For each node, a free spot on its disc's rim near the direction of its strongest outside ties."""
-    spots = np.empty((0, 2))
+    spots, codes = np.empty((0, 2)), groups.codes
     turns = np.linspace(0, np.pi, 40).repeat(2) * np.tile([1, -1], 40)
     for node in nodes:
-        indptr, neighbours, weights = g.links.undirected.adjacency
+        indptr, neighbours, weights = groups.g.links.undirected.adjacency
         row, own = slice(indptr[node], indptr[node + 1]), int((kept == codes[node]).argmax())
-        ties = totals(codes[neighbours[row]], None if weights is None else weights[row], p.n_communities)[
+        ties = totals(codes[neighbours[row]], None if weights is None else weights[row], groups.none + 1)[
             kept
         ]
         ties[own] = 0

@@ -44,7 +44,7 @@ def agreement(comparison: Comparison, measure: str = "ami", ax: Axes | None = No
     """
     charts.check_result(comparison, Comparison, "compare_detectors")
     check_choice("measure", measure, _AGREEMENT)
-    names = [*comparison.partitions, *["truth"] * (comparison.truth is not None)]
+    names = list(comparison.partitions) + ([] if comparison.truth is None else ["truth"])
     side = float(np.clip(2.4 + 0.4 * len(names), 3.4, 8))
     ax = canvas.axes(ax, side + 1, side)
     cells = np.full((len(names), len(names)), np.nan)

@@ -13,10 +13,11 @@ from toolkit._util.checks import check_integer
 from toolkit._util.wording import counted
 from toolkit.core.links import Links
 from toolkit.holes.burt import burt_columns
+from toolkit.metrics.descriptions import Attributes, attribute_names
 from toolkit.plot.drawing import canvas, marks
 from toolkit.plot.drawing.canvas import FONT_SIZE, INK, MUTED
 from toolkit.plot.drawing.colors import Styles
-from toolkit.plot.layouts import partitioned
+from toolkit.plot.drawing.groups import grouped
 from toolkit.protocol import GraphLike, PartitionLike
 
 
@@ -27,6 +28,7 @@ def ego(
     ax: Axes | None = None,
     *,
     like: PartitionLike = None,
+    describe: Attributes = (),
     most: int = 60,
     seed: int = 0,
 ) -> Axes:
@@ -39,15 +41,19 @@ def ego(
         >>> import toolkit as tk
         >>> ax = tk.plot.ego(tk.datasets.karate(), 8, "club")
         >>> [text.get_text() for text in ax.get_legend().get_texts()][:2]
-        ['Officer (3)', 'Mr. Hi (2)']
+        ['Officer (3): 33, 32, 31', 'Mr. Hi (2): 0, 1, 2']
     """
     check_integer("most", most, low=1, high=500)
-    g, p = partitioned(g, p, seed)
-    centre, styles = marks.numbers_of(g, [node]), Styles.of(g, p, like)
-    view, codes = g.links.undirected, g.numbered(p.codes)
+    g, groups = grouped(g, p, seed)
+    centre, styles, describe = (
+        marks.numbers_of(g, [node]),
+        Styles.of(groups, like),
+        attribute_names(g, describe),
+    )
+    view, codes = g.links.undirected, groups.codes
     indptr, indices, _ = view.adjacency
     everyone = indices[indptr[centre[0]] : indptr[centre[0] + 1]]
-    counts = np.bincount(codes[everyone], minlength=p.n_communities)
+    counts = np.bincount(codes[everyone], minlength=groups.none + 1)
     styles = styles.within(counts + (np.arange(len(counts)) == codes[centre]))
     everyone = everyone[np.lexsort((-view.degrees[0][everyone], codes[everyone], -counts[codes[everyone]]))]
     ring = everyone[_sample(styles.slots[codes[everyone]], most)]
@@ -57,8 +63,8 @@ def ego(
     places = np.arange(len(ring)) + 0.7 * (np.diff(codes[ring], prepend=-1) != 0).cumsum()
     turns = np.pi / 2 - 2 * np.pi * places / (places.max(initial=0) + 1)
     points = np.vstack([np.column_stack([np.cos(turns), np.sin(turns)]), [0, 0]])
-    shown = np.r_[ring, centre]
-    links, fills = view.among(shown), styles.colors(codes[shown])
+    nodes = np.r_[ring, centre]
+    links, fills = view.among(nodes), styles.colors(codes[nodes])
     is_spoke, widths = links.targets == len(ring), marks.relative_widths(links)
     spokes = links.where(is_spoke)
     marks.draw_links(
@@ -67,24 +73,25 @@ def ego(
     _draw_arcs(ax, points, links.where(~is_spoke), widths[~is_spoke])
     radius = min(0.075, 2.5 / (places.max(initial=0) + 1))
     radii = np.r_[np.full(len(ring), radius), 0.1]
-    marks.draw_nodes(ax, points, radii, styles.shapes(codes[shown]), facecolors=fills, gid="nodes")
+    marks.draw_nodes(ax, points, radii, styles.shapes(codes[nodes]), facecolors=fills, gid="nodes")
     marks.draw_rings(ax, points[-1:], np.array([0.13]))
 
     (name,) = marks.names_of(g, centre)
-    arc = [(Line2D([], [], color=MUTED, linewidth=0.9), "Tie between them")] * int((~is_spoke).any())
+    arc = [(Line2D([], [], color=MUTED, linewidth=0.9), "Tie between them")] if (~is_spoke).any() else []
     drawn = np.isin(styles.slots, styles.slots[codes[ring]])
     own = (canvas.dot("none", size=8, edge=INK), name)
-    canvas.legend(ax, [*styles.keys(counts * drawn), *arc, own], "Community (neighbours)")
+    canvas.legend(ax, [*styles.keys(counts * drawn, describe), *arc, own], f"{groups.title} (neighbours)")
     _name_ring(ax, marks.names_of(g, ring), turns, 1.04 + radius)
-    home = canvas.short_label(p.names[codes[centre[0]]])
-    facts = f"Node {name}, of community {home}, has {counted(len(everyone), 'neighbour')}"
-    if len(everyone):
+    home = "no community" if codes[centre[0]] == groups.none else f"community {groups.name(codes[centre[0]])}"
+    facts = f"Node {name}, of {home}, has {counted(len(everyone), 'neighbour')}"
+    if len(everyone) and not g.two_mode:
         burt = {
             measure: canvas.number(values[centre[0]]) for measure, values in burt_columns(g.links).items()
         }
         facts += f": effective size {burt['effective_size']}, constraint {burt['constraint']}"
-    cut = f"An even sample of {len(ring)} is shown." * (len(ring) < len(everyone))
-    canvas.label_axes(ax, "", "", [f"{facts}.", cut, "Direction is not shown." * g.directed])
+    cut = f"An even sample of {len(ring)} is shown." if len(ring) < len(everyone) else ""
+    folded = "Direction is not shown." if g.directed and not g.two_mode else ""
+    canvas.label_axes(ax, "", "", [f"{facts}.", cut, folded])
     return ax
 
 

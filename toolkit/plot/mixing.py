@@ -6,12 +6,14 @@ from matplotlib.colors import LogNorm, Normalize
 from matplotlib.ticker import PercentFormatter
 
 from toolkit._util.arrays import Floats, Ints
-from toolkit._util.checks import check_integer
+from toolkit._util.checks import check_choice, check_integer
 from toolkit._util.wording import counted
+from toolkit.core.partition import Partition
 from toolkit.metrics import formulas
+from toolkit.metrics.groups import mixing_matrix
 from toolkit.plot.drawing import canvas, charts
-from toolkit.plot.drawing.colors import PALETTE, isolates, largest_first
-from toolkit.plot.layouts import partitioned
+from toolkit.plot.drawing.colors import PALETTE
+from toolkit.plot.drawing.groups import Groups, partitioned
 from toolkit.protocol import GraphLike, PartitionLike
 from toolkit.structure.mixing import mixing_of
 
@@ -19,11 +21,19 @@ _MOST_POINTS = 2000
 
 
 def heatmap(
-    g: GraphLike, p: PartitionLike = None, ax: Axes | None = None, *, most: int = 30, seed: int = 0
+    g: GraphLike,
+    p: PartitionLike = None,
+    ax: Axes | None = None,
+    *,
+    values: str = "links",
+    most: int = 30,
+    seed: int = 0,
 ) -> Axes:
-    """The links within and between the `most` largest communities.
+    """`mixing_matrix` for the `most` largest communities. Arcs run from row to column.
 
-    A pair with no link is blank, and a wide range gets a logarithmic scale. Arcs run from row to column.
+    The `values` are the "links" within and between communities, those "expected" from their degrees, or
+    the "ratio" of observed over expected, in which a large community does not stand out for its size.
+    A pair with no link is blank, or 0 as a ratio. A wide range gets a logarithmic scale.
 
     Examples:
         >>> import toolkit as tk
@@ -31,28 +41,42 @@ def heatmap(
         ['35', '11', '11', '32']
     """
     check_integer("most", most, low=1, high=200)
-    g, p = partitioned(g, p, seed)
-    tally, order, isolated = mixing_of(g, p).links, largest_first(p.sizes), isolates(g, p)
-    kept = order[~isolated[order]][:most]
+    check_choice("values", values, ("links", "expected", "ratio"))
+    g, p, ungrouped = partitioned(g, p, seed)
+    groups = Groups.of(g, p)
+    order = groups.largest_first()
+    kept = order[:most]
+    ranks = np.full(groups.none, len(kept))  # the rest are one group, which keeps what is expected of these
+    ranks[kept] = np.arange(len(kept))
+    table = mixing_matrix(g, Partition.of(g.nodes, ranks[p.codes]), values)
+    cells, names = table.to_numpy(np.float64)[: len(kept), : len(kept)], [*map(groups.name, kept)]
     ax = canvas.axes(ax, *((6.2, 5.2) if len(kept) > 6 else (4.8, 3.8)))
-    between = tally.between.among(kept)
-    cells = np.diag(tally.within()[kept])
-    cells[between.sources, between.targets] = between.weights
-    if not g.directed:
-        cells[between.targets, between.sources] = between.weights
-    if cells.any():
-        low, high = cells[cells > 0].min(), cells.max()
-        norm = LogNorm(low, high) if high > 20 * low else Normalize(0, high)
-        names = [canvas.short_label(name) for name in p.names[kept]]
-        meaning = "Total weight" if g.weighted else "Links"
-        charts.matrix(ax, np.where(cells > 0, cells, np.nan), names, norm, meaning, canvas.number)
-    else:
+    notes, unit = [ungrouped], "total weight" if g.weighted else "links"
+    if not len(positive := cells[cells > 0]):
         canvas.nothing(ax, "No link joins two nodes.")
-    cut = f"The {most} largest of {p.n_communities:,} communities." * bool((~isolated).sum() > most)
-    alone = f"Not shown: {counted(int(isolated.sum()), 'isolate')}." * bool(isolated.any())
-    labels = ("To community", "From community") if g.directed else ("Community", "Community")
-    canvas.label_axes(ax, *labels, [cut, alone])
+    elif values == "ratio":
+        reach = float(np.clip(max(positive.max(), 1 / positive.min()), 2, 32))
+        norm = LogNorm(1 / reach, reach, clip=True)
+        charts.matrix(
+            ax, cells, names, norm, f"Observed over expected {unit}", _written_ratio, diverging=True
+        )
+        notes.append("At 1, a pair has what its degrees alone would give.")
+    else:
+        low, high = positive.min(), positive.max()
+        scale = LogNorm(low, high) if high > 20 * low else Normalize(0, high)
+        meaning = unit.capitalize() if values == "links" else f"Expected {unit}"
+        charts.matrix(ax, np.where(cells > 0, cells, np.nan), names, scale, meaning, canvas.number)
+    if len(order) > most:
+        notes.append(f"The {most} largest of {p.n_communities:,} communities.")
+    if groups.alone.any():
+        notes.append(f"Not shown: {counted(int(groups.alone.sum()), 'isolate')}.")
+    ends = [f"{end} {groups.title.lower()}" for end in ("To", "From")] if g.directed else [groups.title] * 2
+    canvas.label_axes(ax, ends[0], ends[1], notes)
     return ax
+
+
+def _written_ratio(value: float) -> str:
+    return f"{value:.2f}" if 0 < value < 10 else f"{value:,.0f}"
 
 
 def lorenz(g: GraphLike, p: PartitionLike = None, ax: Axes | None = None, *, seed: int = 0) -> Axes:
@@ -66,16 +90,18 @@ def lorenz(g: GraphLike, p: PartitionLike = None, ax: Axes | None = None, *, see
         >>> tk.plot.lorenz(tk.datasets.karate(), "club").get_legend().get_texts()[0].get_text()
         'Size: 1.00'
     """
-    mixing = mixing_of(*partitioned(g, p, seed))
+    g, p, ungrouped = partitioned(g, p, seed)
+    mixing = mixing_of(g, p)
+    degree, pairs = ("Strength", "Weight between a pair") if g.weighted else ("Degree", "Weak ties per pair")
     ax = canvas.axes(ax, 6.6, 3.9)
     k = len(mixing.sizes)
     curves: dict[str, tuple[Floats | Ints, int, float]] = {
         "Size": (mixing.sizes, k, formulas.size_gini_complement(mixing)),
         **{
             name: (mixing.degrees(variant, "und"), k, formulas.degree_gini_complement(mixing, variant))
-            for name, variant in (("Degree, all links", "complete"), ("Degree, weak ties", "inter"))
+            for name, variant in ((f"{degree}, all links", "complete"), (f"{degree}, weak ties", "inter"))
         },
-        "Weak ties per pair": (*formulas.edge_cells(mixing, "inter"), formulas.edge_gini_complement(mixing)),
+        pairs: (*formulas.edge_cells(mixing, "inter"), formulas.edge_gini_complement(mixing)),
     }
     keys: list[canvas.Key] = []
     for color, dashes, (name, (values, count, metric)) in zip(
@@ -88,7 +114,7 @@ def lorenz(g: GraphLike, p: PartitionLike = None, ax: Axes | None = None, *, see
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_formatter(PercentFormatter(1))
     canvas.legend(ax, [*keys, (diagonal, "Perfectly even")], "Gini complement")
-    canvas.label_axes(ax, "Share of communities or pairs, smallest first", "Share of the total")
+    canvas.label_axes(ax, "Share of communities or pairs, smallest first", "Share of the total", [ungrouped])
     return ax
 
 

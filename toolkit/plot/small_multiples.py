@@ -10,7 +10,6 @@ from toolkit._util.checks import check_integer, check_seed
 from toolkit.change.tracking import Tracking
 from toolkit.core.building import build_graph
 from toolkit.core.links import Links
-from toolkit.core.partition import Partition
 from toolkit.core.source import Source
 from toolkit.plot import layouts
 from toolkit.plot.drawing import canvas, charts, marks, tracked
@@ -65,7 +64,7 @@ def snapshots(
     places = [t.nodes.get_indexer(g.nodes)[g.positions] for g in graphs]  # by each graph's node numbers
     ties = [g.links.undirected for g in graphs]
     communities = [p.names.to_numpy()[g.numbered(p.codes)] for g, p in zip(graphs, partitions, strict=True)]
-    points = _joint_layout(t.nodes, places, ties, communities, seed)
+    points = _joint_layout(t.nodes, places, ties, seed)
 
     extent = np.nanmax(points, axis=0) + 1
     cell = extent + np.array([0.12, 0.2]) * extent.max()
@@ -97,20 +96,13 @@ def snapshots(
     return ax
 
 
-def _joint_layout(
-    nodes: pd.Index, places: list[Ints], ties: list[Links], communities: list[Ints], seed: int
-) -> Floats:
+def _joint_layout(nodes: pd.Index, places: list[Ints], ties: list[Links], seed: int) -> Floats:
     """A point for each of `nodes` that is in a panel, from all their ties. The lowest x and y are 0."""
-    stays = pd.DataFrame({"node": np.concatenate(places), "community": np.concatenate(communities)})
-    homes = stays.groupby(["node", "community"]).size().sort_values(ascending=False, kind="stable")
-    homes = homes.reset_index().drop_duplicates("node").sort_values("node")
-    drawn = homes["node"].to_numpy()
+    drawn = np.unique(np.concatenate(places))
     ends = np.hstack([place[np.array([x.sources, x.targets])] for place, x in zip(places, ties, strict=True)])
     union = build_graph(Source(nodes.take(drawn), *np.searchsorted(drawn, ends), False), parallel="count")
     points = np.full((len(nodes), 2), np.nan)
-    points[drawn] = layouts.positions(union, Partition.of(union.nodes, homes["community"]), seed)[
-        union.numbers
-    ]
+    points[drawn] = layouts.positions(union, seed=seed)[union.numbers]
     return np.asarray(points - np.nanmin(points, axis=0))
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeAlias
 
 import matplotlib as mpl
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubplotParams
@@ -22,6 +23,7 @@ FONT_SIZE = 9
 Key: TypeAlias = tuple[Artist, str]
 """One line of a legend."""
 
+_BLANK, _OURS = "blank", "sized"  # the label of Axes that we made, before and after a plot sizes them
 _LONGEST_NAME = 28
 _WIDE_COVERAGE = (  # for scripts that matplotlib's own font lacks
     "Noto Sans CJK JP",
@@ -43,9 +45,9 @@ def axes(ax: Axes | None, width: float = 7.0, height: float = 4.2) -> Axes:
     elif not isinstance(ax, Axes):
         raise InputTypeError(f"ax must be one matplotlib Axes, not {type(ax).__name__}")
     if isinstance(figure := ax.figure, Figure):
-        if ax.get_label() == "blank":
+        if ax.get_label() == _BLANK:
             figure.set_size_inches(width, height)
-            ax.set_label("")
+            ax.set_label(_OURS)
         elif _unarranged(figure):
             figure.set_layout_engine("tight")  # or the legend beside the Axes would be cut off
     ax.spines[["top", "right"]].set_visible(False)
@@ -57,7 +59,7 @@ def axes(ax: Axes | None, width: float = 7.0, height: float = 4.2) -> Axes:
 def blank(make: Callable[..., Figure] = Figure) -> Axes:
     """Axes on a new figure, which the plot drawn on them will size. By default pyplot does not know of it."""
     spacing = ConstrainedLayoutEngine(w_pad=0.1, h_pad=0.1)
-    return make(dpi=max(150, mpl.rcParams["figure.dpi"]), layout=spacing).add_subplot(label="blank")
+    return make(dpi=max(150, mpl.rcParams["figure.dpi"]), layout=spacing).add_subplot(label=_BLANK)
 
 
 def _unarranged(figure: Figure) -> bool:
@@ -113,24 +115,30 @@ def legend(ax: Axes, keys: Sequence[Key], title: str | None = None) -> None:
     """A legend beside the Axes, where it hides nothing."""
     if not keys:
         return
-    rows = max(6, int(ax.bbox.height / ax.figure.dpi * 72 / (1.4 * FONT_SIZE)))
+    lines = 1 + sum(label.count("\n") + 1 for _, label in keys)
+    room = max(6.0, ax.bbox.height / ax.figure.dpi * 72 / (1.4 * FONT_SIZE))
+    size = FONT_SIZE * float(np.clip(room / lines, 0.75, 1))  # smaller type before a second column
     box = ax.legend(
         [handle for handle, _ in keys],
         [" "] * len(keys),  # matplotlib drops a label that starts with an underscore
         title=title,
         loc="upper left",
         bbox_to_anchor=(1.01, 1),
-        ncols=-(-len(keys) // rows),
+        ncols=int(np.ceil(0.74 * lines / room)),
         alignment="left",
         frameon=False,
         borderaxespad=0,
         labelspacing=0.4,
         handletextpad=0.5,
-        fontsize=FONT_SIZE,
+        markerscale=size / FONT_SIZE,
+        fontsize=size,
     )
     box.get_title().update(literal(fontweight="bold"))
     for text, (_, label) in zip(box.get_texts(), keys, strict=True):
-        text.update(literal(text=label))
+        text.update(literal(text=label, fontsize=size))
+    if ax.get_label() == _OURS:  # widen the figure, so that a wide legend does not squeeze the picture
+        figure = ax.figure.figure
+        figure.set_figwidth(figure.get_figwidth() + max(0, box.get_window_extent().width / figure.dpi - 1.8))
 
 
 def label_axes(ax: Axes, x: str, y: str, notes: Iterable[str] = ()) -> None:

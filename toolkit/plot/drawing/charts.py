@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import Normalize
 from matplotlib.patches import Patch
-from matplotlib.ticker import FuncFormatter, NullFormatter, PercentFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter, PercentFormatter
 
 from toolkit._util.arrays import Floats, ratio
 from toolkit.errors import InputTypeError
@@ -31,12 +31,15 @@ def matrix(
     norm: Normalize,
     meaning: str,
     write: Callable[[float], str],
+    diverging: bool = False,
 ) -> None:
     """Square cells with a colour bar, and their values where those fit. NaN is left blank."""
     k = len(names)
-    colors = mpl.colors.ListedColormap(mpl.colormaps["Blues"](np.linspace(0.08, 1, 256)))
+    name, start, end = ("RdBu", 0.1, 0.9) if diverging else ("Blues", 0.08, 1)
+    colors = mpl.colors.ListedColormap(mpl.colormaps[name](np.linspace(start, end, 256)))
     edges = np.arange(k + 1) - 0.5
-    mesh = ax.pcolormesh(edges, edges, values, cmap=colors, norm=norm, edgecolors="white", linewidth=0.5)
+    shades = values.clip(norm.vmin)  # a logarithmic scale has no colour for 0
+    mesh = ax.pcolormesh(edges, edges, shades, cmap=colors, norm=norm, edgecolors="white", linewidth=0.5)
     cell = 0.8 * min(ax.bbox.width, ax.bbox.height) / ax.figure.dpi * 72 / k
     size = min(FONT_SIZE, 0.8 * cell)
     slanted = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if cell > 16 else {"rotation": 90}
@@ -50,10 +53,12 @@ def matrix(
     texts = {(i, j): write(values[i, j]) for i, j in np.argwhere(~np.isnan(values))}
     size = min(FONT_SIZE, 1.6 * cell / max(map(len, texts.values()), default=1), 0.6 * cell)
     for (i, j), text in texts.items() if size >= 6 else ():
-        ink = "white" if is_dark(np.array(colors(norm(values[i, j])))) else INK
+        ink = "white" if is_dark(np.array(colors(norm(shades[i, j])))) else INK
         ax.text(j, i, text, ha="center", va="center", color=ink, fontsize=size, in_layout=False)
     bar = ax.figure.colorbar(mesh, cax=ax.inset_axes((1.03, 0, 0.035, 1)))
     bar.set_label(meaning, fontsize=FONT_SIZE)
+    if diverging:
+        bar.ax.yaxis.set_major_locator(LogLocator(2))
     bar.ax.yaxis.set(
         major_formatter=FuncFormatter(lambda x, _: canvas.number(x)), minor_formatter=NullFormatter()
     )

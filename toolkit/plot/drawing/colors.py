@@ -1,29 +1,32 @@
 """Which colour and shape each community or series gets."""
 
-from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from matplotlib.colors import to_hex, to_rgba_array
 
-from toolkit._util.arrays import Flags, Floats, Ints
+from toolkit._util.arrays import Floats, Ints
 from toolkit._util.wording import counted
-from toolkit.convert.partitions import as_partition
-from toolkit.core.graph import Graph
-from toolkit.core.partition import Partition
-from toolkit.plot.drawing.canvas import Key, dot, short_label
+from toolkit.core.labels import label_index
+from toolkit.errors import InputError, InputTypeError
+from toolkit.metrics.descriptions import Attributes
+from toolkit.plot.drawing.canvas import Key, dot
+from toolkit.plot.drawing.groups import Groups
 from toolkit.protocol import PartitionLike
 
 # Okabe and Ito's colours but for the faint yellow, then three of Paul Tol's. Both are for colour blindness.
 PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#332288", "#661100", "#999933")
-GREY = "#b4b8bc"
-SHAPES = ("o", "s")
-SLOTS = len(PALETTE) * len(SHAPES)
+# Not every reader can tell these from the first nine, so where shape is free they go on squares.
+_FURTHER = ("#AA33BB", "#EEDD55", "#66DDBB", "#EE3355", "#AA99EE", "#115533", "#FFAA99", "#A67C52", "#99DD44")
+COLORS = (*PALETTE, *_FURTHER)
+GREY, NO_COMMUNITY = "#b4b8bc", "#dfe1e4"
+SHAPES = ("o", "s", "^", "D", "v", "P", "X", "*")
+SLOTS = len(COLORS)
 """How many communities can be told apart. The rest share the slot −1, in grey."""
-
-_COLORS = (*PALETTE * len(SHAPES), GREY)
 
 
 def series(i: int) -> dict[str, Any]:
@@ -32,91 +35,96 @@ def series(i: int) -> dict[str, Any]:
 
 
 def color_names(names: Iterable[Hashable]) -> dict[Hashable, str]:
-    """A colour for each name, most important first: nine strong, the same nine pale, and then grey."""
-    pale = (to_hex(0.55 + 0.45 * color) for color in to_rgba_array(PALETTE))
-    return dict(zip(names, chain(PALETTE, pale, repeat(GREY)), strict=False))
+    """A colour for each name, most important first. Past the last colour they are grey."""
+    return dict(zip(names, chain(COLORS, repeat(GREY)), strict=False))
 
 
 def largest_first(sizes: Ints | Floats) -> Ints:
     return np.argsort(-sizes, kind="stable")
 
 
-def isolates(g: Graph, p: Partition) -> Flags:
-    """Which communities are one node with no tie."""
-    linked = np.diff(g.links.undirected.adjacency.indptr) > 0
-    return np.asarray((p.sizes == 1) & (np.bincount(g.numbered(p.codes), linked, p.n_communities) == 0))
-
-
 @dataclass(frozen=True, eq=False)
 class Styles:
-    """A slot, which is a colour and a shape, for each community of a partition. Isolates get none."""
+    """A slot, which is a colour and perhaps a shape, for each community. Isolates get none."""
 
-    p: Partition
+    groups: Groups
     slots: Ints
-    alone: Flags  # the communities that are isolates
+    palette: Floats = field(default_factory=lambda: to_rgba_array([*COLORS, GREY]).astype(np.float64))
+    shaped: bool = True
 
     @classmethod
-    def of(cls, g: Graph, p: Partition, like: PartitionLike = None) -> "Styles":
+    def of(cls, groups: Groups, like: PartitionLike = None) -> "Styles":
         """Slots go by size. With `like`, a community first takes the slot of its best match there."""
-        slots, free = np.full(p.n_communities, -1), list(range(SLOTS))
+        slots, free = np.full(groups.none + 1, -1), list(range(SLOTS))
         if like is not None:
-            model = cls.of(g, as_partition(like, g, partial=True))
-            slots = model._inherited_by(p)
+            model = cls.of(Groups.of(groups.g, like))
+            slots = model._inherited_by(groups)
             used = int((model.slots >= 0).sum())
             free = [slot for slot in free[used:] + free[:used] if slot not in slots]
-        alone, order = isolates(g, p), largest_first(p.sizes)
-        slots[alone], order = -1, order[~alone[order]]
-        if len(order) > SLOTS:
-            order = order[p.sizes[order] > 1]  # a few among many singletons would stand out for no reason
+        elif "lasting" in groups.p.provenance:  # a tracked community keeps one colour at all times
+            lasting = label_index(groups.p.provenance["lasting"][:SLOTS])
+            slots[:-1], free = lasting.get_indexer(groups.p.names), []
+        slots[groups.alone], order = -1, groups.largest_first()
+        if len(order) > SLOTS:  # a few among many singletons would stand out for no reason
+            order = order[groups.sizes[order] > 1]
         waiting = order[slots[order] < 0][: len(free)]
         slots[waiting] = free[: len(waiting)]
-        return cls(p, slots, alone)
+        return cls(groups, slots)
 
-    def _inherited_by(self, p: Partition) -> Ints:
+    @classmethod
+    def chosen(cls, groups: Groups, colors: Mapping[Any, Any]) -> "Styles":
+        """The caller's colours, by the communities' names. The other communities are grey."""
+        if not isinstance(colors, Mapping):
+            raise InputTypeError(f"colors must map a community to a colour, not be a {type(colors).__name__}")
+        try:
+            palette = to_rgba_array([*colors.values(), GREY]).astype(np.float64)
+        except ValueError as error:
+            raise InputError(f"colors must hold matplotlib's colours: {error}") from None
+        slots = np.append(pd.Index(label_index(colors)).get_indexer(groups.p.names), -1)
+        slots[(palette[slots] == palette[-1]).all(1) | groups.alone] = -1
+        return cls(groups, slots, palette, shaped=False)
+
+    def _inherited_by(self, groups: Groups) -> Ints:
         """Pair communities one to one, so that as many nodes as possible keep their colour."""
         from scipy.optimize import linear_sum_assignment
 
-        theirs, ours = self.slots[self.p.codes], p.codes[p.nodes.get_indexer(self.p.nodes)]
-        overlap = np.zeros((p.n_communities, SLOTS), np.float32)
+        theirs, ours = self.slots[self.groups.codes[groups.members]], groups.p.codes
+        overlap = np.zeros((groups.none + 1, SLOTS), np.float32)
         np.add.at(overlap, (ours[theirs >= 0], theirs[theirs >= 0]), 1)
         communities, slots = linear_sum_assignment(overlap, maximize=True)
-        inherited = np.full(p.n_communities, -1)
+        inherited = np.full(groups.none + 1, -1)
         inherited[communities] = np.where(overlap[communities, slots] > 0, slots, -1)
         return inherited
 
     def within(self, counts: Ints) -> "Styles":
         """For a part of the graph: its grey communities take the slots of those that it lacks."""
-        slots = np.where(counts > 0, self.slots, -1)
+        slots, order = np.where(counts > 0, self.slots, -1), self.groups.largest_first(counts)
         free = np.setdiff1d(np.arange(SLOTS), slots)
-        waiting = np.flatnonzero((counts > 0) & (slots < 0) & ~self.alone)
-        waiting = waiting[largest_first(counts[waiting])][: len(free)]
+        waiting = order[slots[order] < 0][: len(free)]
         slots[waiting] = free[: len(waiting)]
-        return Styles(self.p, slots, self.alone)
+        return replace(self, slots=slots)
 
     def colors(self, communities: Ints) -> Floats:
         """As rows of RGBA."""
-        return np.array(to_rgba_array(_COLORS)[self.slots[communities]], np.float64)
+        none = np.asarray(communities == self.groups.none)[..., None]
+        return np.where(none, to_rgba_array(NO_COMMUNITY)[0], self.palette[self.slots[communities]])
 
     def shapes(self, communities: Ints) -> Ints:
         """As positions in `SHAPES`."""
-        return np.asarray(self.slots[communities].clip(0) // len(PALETTE))
+        return np.asarray(self.shaped & (self.slots[communities] >= len(PALETTE)), np.int64)
 
-    def fills(self, communities: Ints) -> Floats:
-        """For marks that must all be round: what would be a square is pale, within a rim of its colour."""
-        colors = self.colors(communities)
-        return np.where(self.shapes(communities)[:, None], 0.7 + 0.3 * colors, colors)
-
-    def keys(self, counts: Ints, shaped: bool = True) -> list[Key]:
-        """A legend of the communities that have a count above 0, with that count."""
-        order = largest_first(counts * ~self.alone)[: np.count_nonzero(counts * ~self.alone)]
+    def keys(self, counts: Ints, describe: Attributes = ()) -> list[Key]:
+        """A legend of the communities that have a count above 0, with that count and their leaders."""
+        groups, order = self.groups, self.groups.largest_first(counts)
         named, others = order[self.slots[order] >= 0], order[self.slots[order] < 0]
         keys: list[Key] = []
-        for c, shape, fill in zip(named, self.shapes(named), self.fills(named), strict=True):
-            color = _COLORS[self.slots[c]]
-            mark = dot(color, SHAPES[shape]) if shaped else dot(to_hex(fill), size=6, edge=color)
-            keys.append((mark, f"{short_label(self.p.names[c])} ({counts[c]:,})"))
+        for c, text in zip(named, groups.descriptions(named, describe), strict=True):
+            mark = dot(to_hex(tuple(self.colors(c))), SHAPES[self.shapes(c)])
+            keys.append((mark, f"{groups.name(c)} ({counts[c]:,}): {text}".removesuffix(": ")))
         if len(others):
             keys.append((dot(GREY), f"{counted(len(others), 'other')} ({counts[others].sum():,})"))
-        if count := counts[self.alone].sum():
+        if count := counts[groups.alone].sum():
             keys.append((dot(GREY, size=4), f"Isolates ({count:,})"))
+        if count := counts[groups.none]:
+            keys.append((dot(NO_COMMUNITY), f"No community ({count:,})"))
         return keys

@@ -1,6 +1,7 @@
 """Nodes, links and highlights as artists. Sizes are in data units, so they scale with the Axes."""
 
 import difflib
+import functools
 from collections.abc import Hashable, Iterable
 from typing import Any, NamedTuple
 
@@ -8,6 +9,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PathCollection, PolyCollection
+from matplotlib.markers import MarkerStyle
 from matplotlib.path import Path
 from matplotlib.transforms import AffineDeltaTransform
 
@@ -18,6 +20,7 @@ from toolkit.core.labels import label_index
 from toolkit.core.links import Links
 from toolkit.errors import InputError, InputTypeError
 from toolkit.plot.drawing.canvas import INK, Key, dot, short_label
+from toolkit.plot.drawing.colors import SHAPES
 
 MOST_NAMED = 20
 RASTER_FROM = 5000
@@ -25,8 +28,6 @@ RASTER_FROM = 5000
 
 _TOP = 10
 _MOST_SEARCHED = 50_000  # labels, for one that is spelled nearly the same
-_SQUARE = Path.unit_regular_polygon(4)
-_OUTLINES = (Path.unit_circle(), Path(_SQUARE.vertices @ np.array([[1, 1], [-1, 1]]) * 0.85, _SQUARE.codes))
 
 
 class Highlight(NamedTuple):
@@ -101,8 +102,36 @@ def names_of(g: Graph, numbers: Ints) -> list[str]:
     return [short_label(label) for label in g.nodes.take(g.positions[numbers])]
 
 
+@functools.cache
+def _outline(shape: int) -> Path:
+    """A marker with about the area of the unit circle."""
+    marker = MarkerStyle(SHAPES[shape])
+    path = marker.get_path().transformed(marker.get_transform())
+    x, y = path.to_polygons()[0].T
+    area = np.pi / 4 if shape == 0 else 1.1 * abs(np.dot(x[:-1], y[1:]) - np.dot(x[1:], y[:-1])) / 2
+    return Path(np.asarray(path.vertices) * np.sqrt(np.pi / area), path.codes)
+
+
 def draw_nodes(ax: Axes, points: Floats, radii: Floats, shapes: Ints | int = 0, **style: Any) -> None:
-    outlines = [_OUTLINES[shape] for shape in np.broadcast_to(shapes, len(points))]
+    _draw_outlines(
+        ax, points, radii, [*map(_outline, np.broadcast_to(shapes, len(points)).tolist())], **style
+    )
+
+
+def draw_pies(ax: Axes, points: Floats, radii: Floats, owners: Ints, colors: Floats, edge: float) -> None:
+    """Cut some nodes into equal slices, one for each time that they are among the sorted `owners`."""
+    nodes, firsts, counts = np.unique(owners, return_index=True, return_counts=True)
+    turns, angles = np.arange(len(owners)) - firsts.repeat(counts), 360 / counts.repeat(counts)
+    slices = [
+        Path.wedge(90 + i * angle, 90 + (i + 1) * angle) for i, angle in zip(turns, angles, strict=True)
+    ]
+    _draw_outlines(ax, points[owners], radii[owners], slices, facecolors=colors, linewidths=0, gid="slices")
+    draw_nodes(
+        ax, points[nodes], radii[nodes], facecolors="none", edgecolors=INK, linewidths=edge, gid="shared"
+    )
+
+
+def _draw_outlines(ax: Axes, points: Floats, radii: Floats, outlines: list[Path], **style: Any) -> None:
     marks = PathCollection(
         [Path(path.vertices * radius, path.codes) for path, radius in zip(outlines, radii, strict=True)],
         offsets=points,
