@@ -13,6 +13,9 @@ from toolkit._util.threads import in_parallel
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
+# Large ballots that agree on little take many rounds to settle, and all but the first few change little.
+_STEPS, _LEAST_ROUNDS = 500_000, 2
+
 
 class Ballots:
     """Several memberships of the same numbered nodes. Neither names nor row order can break a tie here.
@@ -50,13 +53,13 @@ class Ballots:
             return int(2 * (gathered(labels).data ** 2).sum() - runs * (members**2).sum())
 
         labels = self.votes[np.argmax(in_parallel(score, self.votes, n * runs**2))]
-        while True:
-            moved = _improved(table, labels, runs)
+        for _ in range(max(_LEAST_ROUNDS, _STEPS // (n * runs))):
+            before, moved = labels, _improved(table, labels, runs)
             communities = gathered(moved)
-            moved = _improved(communities, np.arange(communities.shape[0]), runs)[moved]
-            if np.array_equal(moved, labels):
-                return moved[self.atoms]
-            labels = moved
+            labels = _improved(communities, np.arange(communities.shape[0]), runs)[moved]
+            if np.array_equal(labels, before):
+                break
+        return labels[self.atoms]
 
     def confidence(self, median: Ints) -> Floats:
         """By node, the mean Jaccard overlap of its companions in a ballot and in the median."""
