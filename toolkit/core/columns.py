@@ -118,24 +118,26 @@ def member_columns(
 
 def holds_entries(names: Sequence[str], sample: Sample, headed: bool, two_mode: bool) -> bool:
     """Whether the columns after the first are a matrix's entries, and not a link's end and attributes."""
-    if (
-        len(names) < 3
-        or end_columns(names)
-        or find(names[1:5], (*headings.WEIGHT[:-5], *headings.TIME[:5])) is not None
-    ):
+    attribute = find(names[1:5], (*headings.WEIGHT[:-5], *headings.TIME[:5]))
+    if len(names) < 3 or end_columns(names) or attribute is not None:
         return False
-    side, columns = sample(0), [set(sample(at)) for at in range(1, min(len(names), 30))]
-    entries, wide = set().union(*columns), len(names) > 3
-    if not all(map(is_entry, entries)) or entries <= set(NO_LINK):
+    side, columns = sample(0), [sample(at) for at in range(1, min(len(names), 30))]
+    if any(4 * sum(map(is_entry, cells)) < 3 * len(cells) for cells in columns[:2]):
         return False
-    distinct, named = len(set(side)) == len(side), not has_numbers(side)
-    sparse = sum(not column.isdisjoint(NO_LINK) for column in columns) > 1
-    if distinct and named:
-        return sparse or (headed and is_unnamed(names[0])) or (two_mode and wide)
-    if entries <= {*NO_LINK, *TICKS, "1"} and (distinct or set(side) <= {"0", "1"}):
-        return sparse and (two_mode or (wide and len(side) > 2))
-    return len(names) > 4 and (
-        (two_mode and not headed) or (sparse and len(columns[0]) < 4 and "0" in columns[0])
+    entries, wide = set(filter(is_entry, set().union(*columns))), len(names) > 3
+    if entries <= set(NO_LINK):
+        return False
+    distinct, sparse = len(set(side)) == len(side), sum("0" in cells or "" in cells for cells in columns) > 1
+    binary = entries <= {*NO_LINK, *TICKS, "1"}
+    if distinct and not has_numbers(side):
+        return (
+            (binary and len(side) > 2) or sparse or (headed and is_unnamed(names[0])) or (two_mode and wide)
+        )
+    if binary and sparse and (distinct or set(side) <= {"0", "1"}):
+        return two_mode or (wide and len(side) > 2)
+    few = len(set(columns[0])) < 4 and "0" in columns[0]
+    return (
+        len(names) > 4 and all(map(is_entry, columns[-1])) and ((two_mode and not headed) or (sparse and few))
     )
 
 

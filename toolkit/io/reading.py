@@ -188,29 +188,23 @@ def rows_by_node(data: bytes, format: str, options: Options) -> Rows | Columns:
 
 
 def _parse(data: bytes, format: str, options: Options, finds_nodes: bool) -> Parsed:
-    if format in GRAPH_READERS or format in ("matrix", "adjlist", "sif"):
-        for name in (
-            "source",
-            "target",
-            "time",
-            "missing",
-            *(("header", "separator") if format in GRAPH_READERS else ()),
-        ):
-            if getattr(options, name) is not None:
-                raise InputError(
-                    f"{name} is for tables of links, but this file's format is {format}; leave it out"
-                )
     if format in GRAPH_READERS:
+        _refuse_options(options, format, "source", "target", "time", "missing", "header", "separator")
         return GRAPH_READERS[format](data, options)
     if format == "parquet":
         return parquet.read(data, options)
     if format == "excel" or is_workbook(data):
         return _from_workbook(Workbook(data), format, options, finds_nodes)
-    return _from_rows(
-        delimited_rows(data, replace(options, separator=" ") if format == "ncol" else options),
-        format,
-        options,
-    )
+    if format == "ncol":
+        options = replace(options, separator=" ")
+    return _from_rows(delimited_rows(data, options), format, options)
+
+
+def _refuse_options(options: Options, format: str, *names: str) -> None:
+    if given := [name for name in names if getattr(options, name) is not None]:
+        raise InputError(
+            f"{given[0]} is for tables of links, but this file's format is {format}; leave it out"
+        )
 
 
 def _from_workbook(book: Workbook, format: str, options: Options, finds_nodes: bool) -> Parsed:
@@ -226,20 +220,13 @@ def _from_workbook(book: Workbook, format: str, options: Options, finds_nodes: b
 
 
 def _from_rows(rows: Rows, format: str, options: Options) -> Parsed:
+    if format in ("matrix", "adjlist", "sif"):
+        _refuse_options(options, format, "time", "missing")
     if format in ("adjlist", "sif"):
         return adjacency.neighbor_lists(rows.after(bool(options.header)), skip=int(format == "sif"))
-    if format == "matrix":
-        return adjacency.matrix(rows, options)  # type: ignore[return-value]
-    undecided = format in ("csv", "excel") and (options.source, options.target, options.time) == (
-        None,
-        None,
-        None,
-    )
-    matrix = (
-        adjacency.matrix(rows, options, insist=False)
-        if undecided and not konect.kind(rows.comments)
-        else None
-    )
+    of_links = [options.source, options.target, options.time] != [None] * 3 or konect.kind(rows.comments)
+    may_be_matrix = format == "matrix" or (format in ("csv", "excel") and not of_links)
+    matrix = adjacency.matrix(rows, options, insist=format == "matrix") if may_be_matrix else None
     return matrix or edge_list.from_rows(rows, options, ncol=format == "ncol")
 
 

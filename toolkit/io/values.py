@@ -23,6 +23,8 @@ MAX_ATTRIBUTES = 5000
 
 _PLAIN_INTEGER = r"^(0|-?[1-9][0-9]{0,99})$"
 _WHOLE_FLOAT = r"^-?\d(\.\d+)?[eE]\+(0\d|1[0-4])$"
+_GROUPED = r"^[1-9]\d{0,2}([., \xa0\x{202f}]\d{3})+$"
+_PLAIN_TYPE = {0xFEE0 + code: code for code in range(0x21, 0x7F)} | str.maketrans("‘’“”–—", "''\"\"--")
 _GROUPING = {".": ", '\xa0\u202f", ",": ". '\xa0\u202f"}  # by decimal mark: what may part thousands
 
 
@@ -31,15 +33,21 @@ def are_integers(cells: Strings) -> bool:
     return all(matches(part, _PLAIN_INTEGER).all() for part in (cells[:20], cells))
 
 
+def typed_plainly(cells: Strings) -> Strings:
+    """With ASCII in place of full-width characters, and of a word processor's quotes and dashes."""
+    return rewrite(cells, "[！-～‘’“”–—]", lambda cell: cell.translate(_PLAIN_TYPE))
+
+
 def plain_integers(cells: Strings) -> Strings:
-    """If all cells are whole numbers, `7.0` (pandas) and `1e+05` (R, NumPy) as integers. Nulls stay."""
+    """If all cells are whole numbers, `7.0`, `1e+05` and `1 000` as plain integers. Nulls stay."""
     known = cells.drop_null()
-    pattern = rf"^(0|-?[1-9]\d*)(\.0+)?$|{_WHOLE_FLOAT}"
-    if not matches(known[:20], pattern).all() or are_integers(known) or not matches(known, pattern).all():
+    if not matches(known[:20], r"^-?\d").all() or are_integers(known):
         return cells
-    plain = rewrite(
-        pc.replace_substring_regex(cells, r"\.0+$", ""), "[eE]", lambda cell: f"{float(cell):.15g}"
-    )
+    small = matches(known, r"^(0|[1-9]\d{0,2})$")
+    if small.any() and (small | matches(known, _GROUPED)).all():
+        return pc.replace_substring_regex(cells, r"\D", "")
+    plain = rewrite(cells, _WHOLE_FLOAT, lambda cell: f"{float(cell):.15g}")
+    plain = pc.replace_substring_regex(plain, r"\.0+$", "")
     return plain if are_integers(plain.drop_null()) else cells
 
 
@@ -78,7 +86,7 @@ def numbers(cells: Strings, where: Where, decimal: str | None = None) -> Floats:
     if decimal != "," and not cells.null_count:
         with contextlib.suppress(pa.ArrowInvalid):
             return _floats(cells)
-    cells = pc.utf8_trim_whitespace(cells.fill_null(""))
+    cells = typed_plainly(pc.utf8_trim_whitespace(cells.fill_null("")))
     fits = {mark: matches(cells, _number_pattern(mark)) for mark in decimal or ".,"}
     mark = max(fits, key=lambda mark: fits[mark].sum())
     if not fits[mark].all():

@@ -18,7 +18,7 @@ from toolkit.io.escapes import unescape
 from toolkit.io.options import Options, Parsed
 from toolkit.io.strings import Strings, among, encode, positions, strings
 from toolkit.io.tables.columns import Columns, unescaped
-from toolkit.io.tables.header import without_titles
+from toolkit.io.tables.header import without_titles, without_totals
 from toolkit.io.tables.rows import Rows
 from toolkit.io.values import Where, as_labels, numbers, plain_integers
 
@@ -39,7 +39,7 @@ def filled_cells(cells: Strings, where: Where, decimal: str | None = None) -> tu
 
 def matrix(rows: Rows, options: Options, insist: bool = True) -> Parsed | None:
     """The graph of a matrix. Unless told to insist, None for what looks like an edge list."""
-    rows = without_titles(rows)
+    rows = without_totals(without_titles(rows))
     (_, *below), top, body = rows.head(TOP_ROWS), rows.row(0), rows.after(1)
     n, width, header = len(body), int(rows.widths.max()), options.header
     if not insist and (width < 3 or _names_ends(top, below)):
@@ -55,7 +55,7 @@ def matrix(rows: Rows, options: Options, insist: bool = True) -> Parsed | None:
         and (insist or _is_square(below))
     ):
         return _adjacency(body, top, None, options)
-    if not header and width == n + 1 and (insist or _is_square([top, *below])) and all(map(is_entry, top)):
+    if not header and width == n + 1 and (insist or _is_square([top, *below])) and has_numbers(top):
         return _adjacency(rows, None, None, options)
     named_rows = width == n + 2 and not is_number(top[0]) and all(map(is_entry, top[1:]))
     if not header and named_rows and (insist or _is_square([row[1:] for row in (top, *below)])):
@@ -87,6 +87,8 @@ def _axis_names(rows: Rows, options: Options, insist: bool) -> tuple[list[str], 
     names, row_names = top[-n:], rows.after(1).column(0).to_pylist()
     if names == [f"V{at + 1}" for at in range(n)] and (short_top or not top[0]):
         names = row_names  # R's names for unnamed columns
+    if list(map(str.casefold, names)) == list(map(str.casefold, row_names)):
+        names = row_names
     if sorted(map(unescape, names)) != sorted(map(unescape, row_names)) or len(set(map(unescape, names))) < n:
         return None
     square = [row[1:] for row in rows.after(1).head(TOP_ROWS)]
@@ -113,8 +115,10 @@ def _heads_square(top: list[str], below: list[list[str]]) -> bool:
 
 def _is_square(square: list[list[str]]) -> bool:
     """Whether a square of cells is a matrix, and not three or four links with weights."""
-    entries = all(is_entry(cell) and cell not in TICKS for row in square for cell in row[:TOP_ROWS])
-    return entries and (len(square) > 4 or (len(square) > 2 and _has_pattern(square)))
+    entries = [is_entry(cell) and cell not in TICKS for row in square for cell in row[:TOP_ROWS]]
+    if len(square) > 4:
+        return sum(entries) > 0.9 * len(entries)  # and the message will name a stray cell
+    return all(entries) and len(square) > 2 and _has_pattern(square)
 
 
 def _has_pattern(square: list[list[str]]) -> bool:
@@ -218,6 +222,8 @@ def _incidence(rows: Rows, options: Options) -> Parsed:
     first = int(distinct or not all(map(is_entry, side[:TOP_ROWS].to_pylist())))
     n = (int(body.widths.max()) if top is None else len(top)) - first
     _check_full(body, first, n)
+    if first and (blank := among(side, [""])).any():
+        raise InputError(f"{body.quote(int(blank.argmax()))} names no node")
     row_labels = as_labels(unescaped(side)) if first else pd.RangeIndex(len(body))
     column_labels = pd.RangeIndex(n) if top is None else as_labels(unescaped(strings(top[first:])))
     labels, modes = labels_apart(

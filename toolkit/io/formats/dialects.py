@@ -34,15 +34,17 @@ def with_stated_direction(graph: Parsed, comments: Iterable[str]) -> Parsed:
 
 
 def without_counts(rows: Rows) -> Rows:
-    """Drop a first line that gives the numbers of nodes and links."""
+    """Drop a first line that gives the numbers of nodes and links, or a matrix's size and entries."""
     first = rows.row(0)
+    if square := len(first) == 3 and first[0] == first[1]:
+        first = first[1:]
     if len(first) != 2 or not first[0].isdecimal() or first[1] != str(len(rows) - 1) or len(first[0]) > 12:
         return rows
     rest = rows.after(1)
     names = pa.concat_arrays([rest.column(0), rest.column(1)]).unique()
-    if not len(names) <= int(first[0]) < len(rest) - 1 or among(names, first[1:]).any():
-        return rows
-    if not among(names, [first[0], str(int(first[0]) - 1)]).any():
+    n = int(first[0])
+    likely = n < len(rest) - 1 and not among(names, first[1:]).any()
+    if len(names) > n or not (square or likely) or not among(names, [str(n), str(n - 1)]).any():
         return rows
     return rest.noting(f"Took {rows.quote(0)} for the counts of nodes and links.")
 

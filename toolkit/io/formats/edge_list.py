@@ -21,30 +21,36 @@ from toolkit.io.options import Options, Parsed
 from toolkit.io.strings import TEXT, Strings, among, encode, flags, matches
 from toolkit.io.tables.columns import Columns, unescaped
 from toolkit.io.tables.link_header import split_link_header
+from toolkit.io.tables.names import GAPS, doubts, tidied
 from toolkit.io.tables.rows import Rows
-from toolkit.io.values import MISSING, Where, are_integers, as_labels, numbers, plain_integers
+from toolkit.io.values import MISSING, Where, as_labels, numbers
 
 
 def from_rows(rows: Rows, options: Options, ncol: bool = False) -> Parsed:
     """The graph that the rows of a text file or a sheet list."""
-    rows, dictionaries = dialects.without_dictionaries(rows)
-    header = None
-    if dictionaries is None and not ncol:
-        header, rows = split_link_header(
-            rows if options.header is not None else dialects.without_counts(rows), options
-        )
-    table, kind = Columns.of(rows, header), konect.kind(rows.comments)
-    if dictionaries is not None:
-        table = dialects.with_dictionaries(table, dictionaries)
-    elif header is None and (kind or ncol):
-        names = [*konect.COLUMNS, *table.names[4:]][: len(table.names)]
-        table = replace(table, names=names, headed=True)
-    elif header is None and len(table.names) > 2 and (options.source, options.target) == (None, None):
-        _check_widths(table, rows)
+    table, kind = link_table(rows, options, ncol), konect.kind(rows.comments)
+    assert table.rows is not None
+    if not table.headed and len(table.names) > 2 and (options.source, options.target) == (None, None):
+        _check_widths(table, table.rows)
+    graph = from_table(konect.with_modes_apart(table) if kind[:1] == ["bip"] else table, options)
     if kind:
-        return konect.as_declared(kind, table, options, from_table)
-    graph = from_table(table, options)
-    return dialects.with_stated_direction(graph, rows.comments)
+        return konect.as_declared(graph, kind, table)
+    return dialects.with_stated_direction(graph, table.rows.comments)
+
+
+def link_table(rows: Rows, options: Options, ncol: bool = False) -> Columns:
+    """The links' columns, under the names that a header or the format gives them."""
+    rows, dictionaries = dialects.without_dictionaries(rows)
+    if dictionaries is not None:
+        return dialects.with_dictionaries(Columns.of(rows, None), dictionaries)
+    header = None
+    if not ncol:
+        rows = dialects.without_counts(rows) if options.header is None else rows
+        header, rows = split_link_header(rows, options)
+    table = Columns.of(rows, header)
+    if header is None and (ncol or konect.kind(rows.comments)):
+        return replace(table, names=[*konect.COLUMNS, *table.names[4:]][: len(table.names)], headed=True)
+    return table
 
 
 def from_table(table: Columns, options: Options) -> Parsed:
@@ -69,7 +75,7 @@ def from_table(table: Columns, options: Options) -> Parsed:
         notes.append(f"Skipped {counted(int(gaps.sum()), 'link')} with no source or no target.")
     keep_text = table.is_typed_text(parts.source) and table.is_typed_text(parts.target)
     labels, ends = in_id_order(as_labels(names, keep_text), ends)
-    notes += _near_twins(names) if labels.dtype.kind == "O" else []
+    notes += doubts(names) if labels.dtype.kind == "O" else []
 
     def link(row: int) -> str:
         return f"the link {'–'.join(map(repr, labels[ends[:, row]].tolist()))} on {table.place(row)}"
@@ -103,7 +109,12 @@ def _names_and_ends(table: Columns, columns: tuple[int, int], options: Options) 
     fetch = table.column if table.rows is not None or typed_text else table.text
     codes, names = encode(pa.chunked_array([fetch(at).cast(TEXT) for at in columns]))
     if not typed_text:
-        merged, names = encode(_tidied(names if table.rows is None else unescaped(names), options))
+        names = names if table.rows is None else unescaped(names)
+        if options.verbatim:
+            names = pc.if_else(among(names, [""]), None, names)
+        else:
+            names = tidied(names, () if options.missing == "name" else GAPS)
+        merged, names = encode(names)
         codes = merged[codes] if len(names) < len(merged) else codes
     ends, first = codes.reshape(2, -1), np.full(len(names), len(codes))
     for side in (0, 1):
@@ -115,22 +126,12 @@ def _names_and_ends(table: Columns, columns: tuple[int, int], options: Options) 
     return names.take(order), positions[ends]
 
 
-def _tidied(names: Strings, options: Options) -> Strings:
-    """With null for a gap. Among numbers, `NA` is a gap too, and `7.0` is 7."""
-    names = pc.if_else(among(names, [""]), None, names)
-    if options.verbatim:
-        return names
-    known = names if options.missing == "name" else pc.if_else(among(names, MISSING), None, names)
-    plain = plain_integers(known)
-    return plain if plain.null_count < len(plain) and are_integers(plain.drop_null()) else names
-
-
 def _check_gaps(table: Columns, row: int, ends: tuple[int, int], options: Options) -> None:
     if options.missing == "skip":
         return
     fact = f"{table.place(row) if table.rows is None else table.rows.quote(row)} lacks a source or a target"
     advice = "mend it, pass {missing:'skip'} to leave such links out, or "
-    if marks := {table.text(at)[row].as_py() for at in ends} & set(MISSING[1:]):
+    if marks := {table.text(at)[row].as_py() for at in ends} & set(GAPS[1:]):
         fact += f", since {some(marks)} among numbers marks a gap"
         raise InputError(fact, advice + "{missing:'name'} if it is a node")
     raise InputError(fact, advice + "{separator} if it has both")
@@ -142,7 +143,18 @@ def _weights(table: Columns, at: int, link: Where, options: Options) -> Any:
         return column.to_numpy(zero_copy_only=False)
     if table.rows is not None and table.rows.spaced:  # blanks cannot mark an empty cell, so it is left out
         column = pc.if_else(among(column, [""]), "1", column)
+    if table.rows is not None and table.rows.separator == ";" and options.decimal is None:
+        _check_points(column, link)
     return numbers(column.cast(TEXT), link, options.decimal)
+
+
+def _check_points(weights: Strings, link: Where) -> None:
+    """Semicolons go with decimal commas, so a point before three digits may mark thousands."""
+    thousands = matches(weights, r"^[1-9]\d{0,2}\.\d{3}$")
+    if thousands.any() and (thousands | matches(weights, r"^\d{1,3}$")).all():
+        row = int(thousands.argmax())
+        fact = f"{link(row)} has {weights[row].as_py()!r}, whose point may mark decimals or thousands"
+        raise InputError(fact, "pass {decimal:'.'} or {decimal:','}")
 
 
 def _times(table: Columns, options: Options) -> pd.Series:
@@ -151,15 +163,6 @@ def _times(table: Columns, options: Options) -> pd.Series:
     )
     at = pick("time", options.time, table.names)
     return pd.Series(table.values(at, options.decimal), pd.Index(lines, name=unit), name=table.names[at])
-
-
-def _near_twins(names: Strings) -> list[str]:
-    """A note on names that may be one, such as `Bob` and `bob`."""
-    codes, distinct = encode(pc.utf8_lower(names))
-    if len(distinct) == len(names):
-        return []
-    twins = names.filter(codes == np.bincount(codes).argmax()).to_pylist()
-    return [f"Names that differ only in case are different nodes, such as {some(twins)}."]
 
 
 def _check_widths(table: Columns, rows: Rows) -> None:

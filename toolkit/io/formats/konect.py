@@ -1,7 +1,7 @@
 """KONECT's edge lists, whose first line gives the direction, the modes and the kind of weight."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +10,7 @@ import pandas as pd
 from toolkit._util.wording import counted
 from toolkit.core.modes import split_modes
 from toolkit.errors import InputError
-from toolkit.io.options import Options, Parsed
+from toolkit.io.options import Parsed
 from toolkit.io.strings import joined
 from toolkit.io.tables.columns import Columns
 from toolkit.io.values import numbers
@@ -24,16 +24,16 @@ def kind(comments: Sequence[str]) -> list[str]:
     return first[1:].split() if re.match(r"%\s*(sym|asym|bip)(\s|$)", first) else []
 
 
-def as_declared(
-    kind: list[str], table: Columns, options: Options, read: Callable[[Columns, Options], Parsed]
-) -> Parsed:
-    """The graph that `read` finds in a table, as the first line describes it."""
-    if kind[0] == "bip" and len(table.names) > 1:  # each mode is numbered from 1
-        column = table.column
-        table = replace(table, column=lambda at: joined("LR"[at], column(at)) if at < 2 else column(at))
-        graph = split_modes(read(table, replace(options, two_mode=None)))
-    else:
-        graph = replace(read(table, options), directed=kind[0] == "asym")
+def with_modes_apart(table: Columns) -> Columns:
+    """Each mode is numbered from 1, so start its labels with L or R."""
+    return replace(
+        table, column=lambda at: joined("LR"[at], table.column(at)) if at < 2 else table.column(at)
+    )
+
+
+def as_declared(graph: Parsed, kind: list[str], table: Columns) -> Parsed:
+    """A table's graph, as the first line describes it."""
+    graph = split_modes(graph) if kind[0] == "bip" else replace(graph, directed=kind[0] == "asym")
     return _at_the_end(graph, table) if "dynamic" in kind and len(table.names) > 2 else graph
 
 

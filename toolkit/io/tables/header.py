@@ -1,9 +1,10 @@
-"""Finding a table's header, below any titles."""
+"""Finding a table's header, and leaving out the titles above it and the totals below."""
 
 import re
 from collections.abc import Callable, Sequence
 
 import numpy as np
+import pandas as pd
 
 from toolkit._util.wording import counted
 from toolkit.core import headings
@@ -64,6 +65,18 @@ def without_titles(rows: Rows, count: int | None = None) -> Rows:
         note = f"Skipped {counted(count, rows.unit)} above the table, from {rows.quote(0)}."
         rows = rows.after(count).under(*map(" ".join, rows.head(count))).noting(note)
     return rows.without_margin()
+
+
+def without_totals(rows: Rows) -> Rows:
+    """Without a last row that is called Total, and has a column's sum to show it."""
+    last = len(rows) - 1
+    if last < 2 or not re.fullmatch(r"(?i)(grand )?(totals?|sum):?", (cells := rows.row(last))[0]):
+        return rows
+    for at in [at for at, cell in enumerate(cells) if is_number(cell)][:5]:
+        *terms, total = pd.to_numeric(rows.column(at).to_pylist(), errors="coerce")
+        if total and np.isclose(np.nansum(terms), total):
+            return rows.where(slice(last)).noting(f"Skipped the totals on {rows.place(last)}.")
+    return rows
 
 
 def recur(cells: Sequence[str], rows: Rows, columns: Sequence[int] = (0, 1)) -> bool:

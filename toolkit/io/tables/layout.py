@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from toolkit.core.cells import Sample, has_numbers
 from toolkit.core.headings import has_heading
 from toolkit.io.files import utf8
-from toolkit.io.formats import dialects, konect
+from toolkit.io.formats import dialects, edge_list, konect
 from toolkit.io.options import Options
 from toolkit.io.tables.columns import Columns
 from toolkit.io.tables.delimited import delimited_rows
 from toolkit.io.tables.header import recur, split_header
-from toolkit.io.tables.link_header import split_link_header
 from toolkit.io.tables.rows import Rows
 
 
@@ -42,23 +41,13 @@ def layout(
     rows = delimited_rows(text, options)
     if members:
         names, body = split_header(rows, header, (), _heads_members, _may_head_members)
+        table = Columns.of(body, names)
     else:
-        names, body = split_link_header(
-            rows if header is not None else dialects.without_counts(rows), options
-        )
-    table, kind = Columns.of(body, names), konect.kind(rows.comments)
-    if kind and names is None:
-        names = [*konect.COLUMNS, *table.names[4:]][: len(table.names)]
-    skip = int(body.lines[0] - 1 if len(body) else rows.lines[-1])
-    directed = kind[:1] == ["asym"] or dialects.says_directed(body.comments)
-    return Layout(
-        rows.separator,
-        skip,
-        table.names if table.headed else names or table.names,
-        names is not None,
-        directed,
-        table.sample,
-    )
+        table = edge_list.link_table(rows, options)
+    assert table.rows is not None
+    skip = int(table.rows.lines[0] - 1 if table.size else rows.lines[-1])
+    directed = konect.kind(rows.comments)[:1] == ["asym"] or dialects.says_directed(table.rows.comments)
+    return Layout(rows.separator, skip, table.names, table.headed, directed, table.sample)
 
 
 def _heads_members(row: list[str], below: Rows) -> bool:

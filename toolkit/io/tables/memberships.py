@@ -18,12 +18,12 @@ from toolkit.io.options import Options
 from toolkit.io.strings import Strings, among, flags, strings
 from toolkit.io.tables.columns import Columns, unescaped
 from toolkit.io.tables.header import is_numeric, recur
+from toolkit.io.tables.names import tidied
 from toolkit.io.tables.node_lookup import NodeLookup
 from toolkit.io.tables.rows import Rows
-from toolkit.io.values import MISSING, are_integers, as_labels, as_text, plain_integers
+from toolkit.io.values import as_labels, as_text
 
 _JOINED = "communities"
-_GAPS = (*MISSING, "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!")
 
 
 @dataclass(frozen=True)
@@ -134,10 +134,9 @@ class MembershipReader:
     def _members(self, names: Strings, communities: Strings, nodes: Ints | None = None) -> pd.Series:
         """The nodes that have a community, and its name. `NA` is a gap among numbers, and else a name."""
         labels = self.lookup.labels_of(names, self.lookup.find(names) if nodes is None else nodes)
-        plain = plain_integers(pc.if_else(among(communities, _GAPS), None, communities))
-        numbered = plain.null_count < len(plain) and are_integers(plain.drop_null())
-        given = flags(plain.is_valid()) if numbered else ~among(communities, [""])
-        return pd.Series(as_labels((plain if numbered else communities).filter(given)).array, labels[given])
+        communities = tidied(communities)
+        given = flags(communities.is_valid())
+        return pd.Series(as_labels(communities.filter(given)).array, labels[given])
 
     def _groups(self, rows: Rows) -> pd.Series:
         """The members, where each row lists the nodes of one community."""

@@ -16,9 +16,9 @@ from toolkit.errors import InputError
 from toolkit.io.escapes import tidy
 from toolkit.io.strings import Strings, positions, rewrite, strings
 from toolkit.io.tables.columns import Columns, unescaped
-from toolkit.io.tables.header import is_numeric, recur, split_header
+from toolkit.io.tables.header import is_numeric, recur, split_header, without_totals
 from toolkit.io.tables.rows import Rows
-from toolkit.io.values import as_labels, as_text, plain_integers
+from toolkit.io.values import as_labels, as_text, plain_integers, typed_plainly
 
 _SEARCHED_COLUMNS = 12
 
@@ -51,10 +51,9 @@ class NodeLookup:
         at = positions(cells, known)
         if (at >= 0).all():
             return at
-        if self.numbered or by_id:
-            cells = plain_integers(cells)
+        cells = plain_integers(typed_plainly(cells)) if self.numbered or by_id else typed_plainly(cells)
         # A table's cells were trimmed and tidied, which the graph's labels may not have been.
-        plain = pc.utf8_trim_whitespace(rewrite(known, r"[^\x00-\x7f]", tidy))
+        plain = typed_plainly(pc.utf8_trim_whitespace(rewrite(known, r"[^\x00-\x7f]", tidy)))
         return np.where(at < 0, positions(cells, plain), at)
 
     def labels_of(self, cells: Strings, nodes: Ints) -> pd.Index:
@@ -85,7 +84,7 @@ class NodeLookup:
             return not above and (row == ["node", "community"] or recur([row[at]], below, [at]))
 
         names, body = split_header(rows, header, chosen, is_known, self._is_header)
-        return Columns.of(body, names)
+        return Columns.of(without_totals(body), names)
 
     def _is_header(self, rows: Rows) -> bool:
         first, *below = rows.head(TOP_ROWS)
