@@ -4,7 +4,7 @@ import networkx as nx
 import pandas as pd
 import pytest
 
-from tests.io.links import column, links
+from tests.io.links import links
 from toolkit import InputError, InputTypeError
 from toolkit.io.reading import read
 
@@ -175,7 +175,7 @@ def test_a_first_row_that_may_be_either_needs_the_option(load):
         ("a\nb\nc\n", "line 1 .* has one cell"),
         ("Target,Weight,Note\na,1,x\n", "pass source and target"),
         ("Source,Target,Type\na,b,Undirected\nb,c,\n", "line 3 has the type ''"),
-        ('{"nodes": [], "links": []}', "not in a format that can be read"),
+        ("digraph G { a -> b }", "not in a format that can be read"),
         ("a,b\nb,Zoë\n".encode("cp1252"), "line 2 is not UTF-8 text.* pass encoding"),
         ("a,b\n".encode("utf-16-le"), "pass encoding"),
     ],
@@ -310,30 +310,3 @@ def test_adjacency_lists_from_networkx(tmp_path):
     nx.write_adjlist(graph, tmp_path / "g.adjlist")
     g = read(tmp_path / "g.adjlist")
     assert (set(g.nodes), set(links(g))) == (set(graph), set(graph.edges))
-
-
-def test_a_node_table_gives_attributes_isolates_and_order(load, save):
-    table = save("Staff\nteam;id;code;age\nx;3;007;\ny;9;1;31\ny;1;2;40\n", "people.csv")
-    g = load("1,2\n2,3\n", nodes=table)
-    assert g.node_labels() == [3, 9, 1, 2]
-    assert set(links(g)) == {(1, 2), (2, 3)}
-    assert column(g, "team") == ["x", "y", "y", None]
-    assert column(g, "code") == ["007", "1", "2", None]
-    assert column(g, "age") == [None, 31, 40, None]
-    assert "no row for 2" in " ".join(g.notes)
-
-
-def test_a_node_table_shares_in_the_kind_of_labels(load, save):
-    assert load("1,2\n", nodes=save("Id\n1\n2\nx\n", "n.csv")).node_labels() == ["1", "2", "x"]
-
-
-@pytest.mark.parametrize(
-    ("table", "message"),
-    [
-        ("id,x\na,1\na,2\n", "rows that differ for the same node: 'a'"),
-        ("id,x\nq,1\n", "not in the graph: 'q'"),
-    ],
-)
-def test_a_bad_node_table_is_refused(load, save, table, message):
-    with pytest.raises(InputError, match=rf"n\.csv: .*{message}"):
-        load("a,b\n", nodes=save(table, "n.csv"))

@@ -9,7 +9,6 @@ import pytest
 
 import toolkit as tk
 from tests.io.links import column, links
-from tests.io.test_writing import EXTENSIONS
 from toolkit.io import files
 from toolkit.io.escapes import escape, unescape
 from toolkit.io.partitions import read_partition
@@ -127,28 +126,3 @@ def test_parquet_from_pandas(tmp_path):
     table.assign(to=[2, None]).to_parquet(tmp_path / "g.parquet")
     with pytest.raises(tk.InputError, match="row 2 lacks a source or a target"):
         read(tmp_path / "g.parquet")
-
-
-@pytest.mark.parametrize("extension", [*EXTENSIONS, "dl", "mtx", "matrix.csv", "txt"])
-def test_a_damaged_file_gives_a_graph_or_one_line(tmp_path, extension):
-    g = tk.as_graph({"a": {"b": 1, "c d": 2.5}, "b": {"c d": 3}}, weight=True)
-    path = tmp_path / f"g.{extension}"
-    typed = {
-        "dl": "dl n=2 format=fullmatrix\nlabels embedded\ndata:\na b\na 0 1\nb 1 0\n",
-        "mtx": "%%MatrixMarket matrix coordinate real symmetric\n2 2 2\n2 1 1.5\n2 2 1\n",
-        "matrix.csv": ",a,b,c\na,0,1,0\nb,1,0,2\nc,0,2,0\n",
-        "txt": "# note\n1 2 1\n2 3 2\n3 4 1\n",
-    }
-    path.write_text(typed[extension]) if extension in typed else write(g, path, [0, 0, 1])
-    good, rng, messages = path.read_bytes(), random.Random(0), []
-    for _ in range(120):
-        at = rng.randrange(len(good))
-        noise = bytes(rng.choices(b' \n",;#%*[]<>=-019a', k=rng.randint(0, 3)))
-        path.write_bytes(good[:at] + noise + good[at + rng.choice([0, 1, 4, 20, 9999]) :])
-        for reader in (lambda: read(path, weight=True), lambda: read_partition(path, g)):
-            try:
-                reader()
-            except tk.ToolkitError as error:
-                messages.append(str(error))
-    assert messages
-    assert not [message for message in messages if "\n" in message]

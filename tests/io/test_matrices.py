@@ -1,3 +1,5 @@
+import itertools
+
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -75,3 +77,16 @@ def test_the_format_settles_a_small_square(load):
 def test_a_broken_matrix_is_not_read_as_links(load, text, message):
     with pytest.raises(InputError, match=message):
         load(text)
+
+
+@pytest.mark.parametrize("names", [[1, 2, 3, 4, 5], [0, 1, 2, 3, 4], [11, 25, 17, 40, 32], [1, 2, 3, 4]])
+def test_numbers_above_a_matrix_with_a_self_tie(load, names):
+    cells = np.eye(len(names), k=1, dtype=int)
+    cells[0, 0] = 1
+    g = load(pd.DataFrame(cells, columns=names).to_csv(index=False))
+    assert set(links(g)) == {(names[0], names[0]), *itertools.pairwise(names)}
+
+
+def test_entries_are_weights(load):
+    assert links(load(",a,b\na,0,0.5\nb,0.5,0\n")) == {("a", "b"): 0.5}
+    assert links(load(",a,b,c\na,,,\nb,2,,\nc,0.0,3,\n", weight=False)) == {("a", "b"): 1, ("b", "c"): 1}

@@ -112,3 +112,50 @@ def test_partial(save):
 def test_a_bad_partition_is_refused(save, text, message):
     with pytest.raises(tk.InputError, match=rf"p\.csv: .*{message}"):
         read_partition(save(text, "p.csv"), NAMED)
+
+
+def test_a_bare_list_goes_by_number(save, load):
+    g = load("0 2\n2 4\n0 4\n1 3\n3 5\n1 5\n")
+    assert tk.modularity(g, read_partition(save("0\n1\n0\n1\n0\n1\n", "p.txt"), g)) == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize("name", ["g.csv", "g.adjlist", "g.ncol"])
+def test_consecutive_labels_come_in_rising_order(load, name):
+    assert load("3 1\n2 3\n", name).node_labels() == [1, 2, 3]
+    assert load(",3,1,2\n3,0,1,1\n1,1,0,0\n2,1,0,0\n") == load("3 1\n2 3\n", name)
+
+
+def test_a_bare_list_is_refused_if_the_nodes_have_another_order(save):
+    with pytest.raises(tk.InputError, match="that order or their numbers"):
+        read_partition(save("0\n0\n1\n1\n"), NUMBERED)
+
+
+@pytest.mark.parametrize("partial", [False, True])
+def test_a_partition_that_counts_from_another_number_is_refused(save, partial):
+    with pytest.raises(tk.InputError, match="not in the graph"):
+        read_partition(save("1,0\n2,0\n3,1\n4,1\n"), NUMBERED, partial=partial)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,team,Remarks\na,x,new\nb,x,new\nc c,y,\nd,y,new\n",
+        "name,etc,team\na,,x\nb,,x\nc c,new,y\nd,,y\n",
+    ],
+)
+def test_remarks_are_no_communities(save, text):
+    assert read_partition(save(text), NAMED).to_series().tolist() == list("xxyy")
+
+
+def test_two_spellings_of_a_community_are_refused(save):
+    with pytest.raises(tk.InputError, match="'Sales' and 'SALES'"):
+        read_partition(save("a,Sales\nb,SALES\nc c,IT\nd,IT\n"), NAMED)
+
+
+@pytest.mark.parametrize(
+    "text", ["node,team\nz,0\na,0\nb,0\nc c,1\nd,1\n", "z,0\na,0\nb,0\nc c,1\nd,1\n", "a,b,z\nc c,d\n"]
+)
+def test_nodes_with_no_link_can_be_left_out(save, text):
+    with pytest.raises(tk.InputError, match="partial=True"):
+        read_partition(save(text), NAMED)
+    assert read_partition(save(text), NAMED, partial=True).communities() == [{"a", "b"}, {"c c", "d"}]

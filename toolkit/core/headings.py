@@ -12,11 +12,12 @@ def _listed(words: str) -> tuple[str, ...]:
 _ENDS = """
     source/target from/to src/dst src/dest src/tgt src/trg source/destination origin/destination
     sender/receiver sender/recipient ego/alter tail/head node1/node2 nodea/nodeb vertex1/vertex2 von/nach
-    quelle/ziel origen/destino id1/id2 v1/v2 u/v i/j start/end
+    quelle/ziel subject/object origen/destino id1/id2 v1/v2 u/v i/j start/end
 """
 ENDS = tuple(tuple(pair.split("/")) for pair in _ENDS.split())
 """The pairs of names that mark a link's ends. Here and below, the best come first."""
-SOURCE, TARGET = (tuple(name for name in side if len(name) > 1) for side in zip(*ENDS, strict=True))
+_ONLY_IN_PAIRS = _listed("subject object u v i j")
+SOURCE, TARGET = (tuple(x for x in side if x not in _ONLY_IN_PAIRS) for side in zip(*ENDS, strict=True))
 DECLARED_WEIGHT = _listed("weight weights edgeweight linkweight")
 WEIGHT = DECLARED_WEIGHT + _listed("value w count strength n freq frequency score amount")
 TIME = _listed("date time timestamp timeset year datetime ts t epoch unixtime day week month wave")
@@ -33,11 +34,12 @@ ROLE = _listed("""
     account actor advisee adviser advisor agent airport assignee author borrower boss buyer callee caller
     character child cited citing city client coach coauthor col colleague column company contact country
     customer doctor donor edge email employee employer entity exporter first follower followee followed
-    following friend gene giver guest host importer individual influencer input item landlord leader left
-    lender manager member mentee mentor neighbor neighbour nominator nominee object organisation organization
-    output owner page paper parent participant partner patient people person player predator prey product
-    protein pupil ratee rater referee referrer respondent retweeter right second seller speaker student
-    subject supervisor supplier symbol teacher tenant trustee truster user username who whom word worker
+    following friend gene giver guest host husband importer individual influencer input item landlord leader
+    left lender manager member mentee mentor neighbor neighbour nominator nominee object organisation
+    organization output owner page paper parent participant partner patient people person player predator
+    prey product protein pupil ratee rater referee referrer respondent retweeter right second seller speaker
+    student subject supervisor supplier symbol teacher tenant trustee truster user username who whom wife
+    word worker
 """)
 """What else may head a column of nodes."""
 _HEADINGS = {*ROLE, *FILLER, *SOURCE, *TARGET, *WEIGHT, *NODE, *COMMUNITY, *NOT_AN_END} - {"n", "w"}

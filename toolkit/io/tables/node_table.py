@@ -16,6 +16,8 @@ from toolkit.io.tables.node_lookup import NodeLookup
 from toolkit.io.tables.rows import Rows
 from toolkit.io.values import as_labels, as_text, check_attribute_count
 
+_FEW_ISOLATES = 20
+
 
 def with_node_table(graph: Parsed, content: Rows | Columns, decimal: str | None) -> Parsed:
     """The graph with a table's attributes and isolates. The column that matches the graph is the key."""
@@ -41,7 +43,7 @@ def with_node_table(graph: Parsed, content: Rows | Columns, decimal: str | None)
 def with_table_beside(graph: Parsed, content: Rows | Columns, written: bool) -> Parsed:
     """The graph with the `NAME.nodes` table that lay beside it, unless that seems to be another graph's.
 
-    Only a list that `write` has `written` may gain isolates, and no more than it has other nodes.
+    Only a list that `write` has `written` may gain isolates: a few, or fewer than its other nodes.
     """
     table = Columns.of(content.after(1), content.row(0)) if isinstance(content, Rows) else content
     cells, way_out = table.text(0), "pass {nodes:True} to use it, or {nodes:False} to leave it out"
@@ -51,7 +53,7 @@ def with_table_beside(graph: Parsed, content: Rows | Columns, written: bool) -> 
     if (lacking := NodeLookup(labels.unique()).find(as_text(graph.labels)) < 0).any():
         raise InputError(f"this node table lacks {some(graph.labels[lacking])}", way_out)
     linked = len(graph.labels)
-    if table.size > linked and (not written or table.size > 2 * linked > 0):
+    if table.size > linked and (not written or (table.size - linked > max(linked, _FEW_ISOLATES) and linked)):
         extra = counted(table.size - linked, "node")
         raise InputError(f"this node table has {extra} with no link, so it may be another graph's", way_out)
     return _joined(graph, table, 0, labels, None)

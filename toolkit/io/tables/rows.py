@@ -112,9 +112,6 @@ class Rows:
     def place(self, at: int) -> str:
         return f"{self.unit} {self.lines[at]}"
 
-    def shown(self, at: int) -> str:
-        return self.quote(at)
-
     def quote(self, at: int) -> str:
         """A row's place and its first cells, for a message."""
         text = ", ".join(self.row(at)[:5])

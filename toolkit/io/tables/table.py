@@ -1,1 +1,0 @@
-from toolkit.io.tables.columns import Columns as Table  # noqa: F401
