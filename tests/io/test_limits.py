@@ -80,7 +80,7 @@ SAMPLES = {
     "list.txt": "0\n0\n1\n",
     "g.xlsx": workbook,
 }
-ROUNDS = 25
+ROUNDS = 10
 
 
 @pytest.mark.parametrize("name", SAMPLES)

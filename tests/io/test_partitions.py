@@ -116,7 +116,9 @@ def test_a_bad_partition_is_refused(save, text, message):
 
 def test_a_bare_list_goes_by_number(save, load):
     g = load("0 2\n2 4\n0 4\n1 3\n3 5\n1 5\n")
-    assert tk.modularity(g, read_partition(save("0\n1\n0\n1\n0\n1\n", "p.txt"), g)) == pytest.approx(0.5)
+    assert tk.metrics.modularity(g, read_partition(save("0\n1\n0\n1\n0\n1\n", "p.txt"), g)) == pytest.approx(
+        0.5
+    )
 
 
 @pytest.mark.parametrize("name", ["g.csv", "g.adjlist", "g.ncol"])
@@ -148,7 +150,7 @@ def test_remarks_are_no_communities(save, text):
 
 
 def test_two_spellings_of_a_community_are_refused(save):
-    with pytest.raises(tk.InputError, match="'Sales' and 'SALES'"):
+    with pytest.raises(tk.InputError, match="'SALES' and 'Sales'"):
         read_partition(save("a,Sales\nb,SALES\nc c,IT\nd,IT\n"), NAMED)
 
 

@@ -71,6 +71,12 @@ def are_times(cells: list[str]) -> bool:
     return all_match(cells, f"{_DATE}|{_YEAR}|{_UNIX_TIME}")
 
 
+def are_periods(starts: list[str], ends: list[str]) -> bool:
+    """Whether two columns are times, and no number in the second is below the first."""
+    backwards = (a > b for a, b in zip(starts, ends, strict=True) if a.isdecimal() and b.isdecimal())
+    return are_times(starts) and are_times(ends) and not any(backwards)
+
+
 def is_clock(cells: list[str]) -> bool:
     """Whether cells are times that go forward, or rise in steps as a sensor's clock does."""
     if not all(cell.isdecimal() and len(cell) < 20 for cell in cells):

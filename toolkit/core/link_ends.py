@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from toolkit._util.wording import some
 from toolkit.core import cells, headings
 from toolkit.core.cells import Sample, are_apart, are_times, has_numbers, is_clock, shared_names
-from toolkit.core.headings import end_columns, find, is_called, is_counted_pair, is_unnamed
+from toolkit.core.headings import end_columns, find, has_heading, is_called, is_counted_pair, is_unnamed
 from toolkit.errors import InputError, Note
 
 _NODE_TABLES = (["id", "label"], ["id", "name"], ["node", "community"], ["label", "type"])
@@ -62,14 +62,17 @@ class EndFinder:
         """Whether `from, to` or `start, end` say when a link lasted, which runs between other columns."""
         if len(others) < 2 or not is_called(self.names[start], ("from", "start")):
             return False
+        starts, ends, left, right = map(self.sample, (start, end, *others[:2]))
         first, second = (self.names[at] for at in others[:2])
-        paired = is_counted_pair(first, second) or shared_names(*map(self.sample, others[:2])) >= _MANY_SHARED
-        before = others[1] < start
-        if are_times(self.sample(start)) and are_times(self.sample(end)):
-            return (paired or before) and "from" not in headings.words(first)
-        if is_called(self.names[start], ["start"]):
-            return before
-        if before and paired and has_numbers(self.sample(start)) and "from" not in headings.words(first):
+        before, dated = others[1] < start, are_times(starts) and are_times(ends)
+        if "from" in headings.words(first) or (dated and not cells.are_periods(starts, ends)):
+            return False
+        if before and (dated or is_called(self.names[start], ["start"])):
+            return True
+        paired = is_counted_pair(first, second) or shared_names(left, right) >= _MANY_SHARED
+        if paired and dated and (not has_numbers(left) or (has_heading(first) and has_heading(second))):
+            return True
+        if paired and (dated or (before and has_numbers(starts))):
             raise self._unclear(f", since {self.names[start]!r} and {self.names[end]!r} may be times")
         return False
 
@@ -110,7 +113,9 @@ class EndFinder:
         if not others or is_called(self.names[others[0]], headings.WEIGHT):
             return first, second
         third = self.sample(others[0])
-        period = len(others) > 1 and are_times(left) and are_times(right) and not are_times(third)
+        period = (
+            len(others) > 1 and not self.headed and cells.are_periods(left, right) and not are_times(third)
+        )
         if period and shared_names(third, self.sample(others[1])) > 2 * shared_names(left, right):
             raise self._unclear(", since the first two may be times")
         row_numbers = cells.count_rows(left) and len(left) > max(20, 2 * len({*right, *third}))
@@ -118,12 +123,17 @@ class EndFinder:
             return first, second
         if self.headed and is_counted_pair(self.names[second], self.names[others[0]]):
             return second, others[0]
-        if is_clock(left) and not is_clock(right) and cells.all_match(right + third, r"\d+"):
-            raise self._unclear(", since the first may be times")
-        # A small star's weights may happen to be its leaves' numbers.
-        star = has_numbers(third) and len(others) == 1 and (len(set(left)) == 1 or len(left) < 3)
-        for at, names, possible in ((second, right, not star), (first, left, not has_numbers(right))):
-            if possible and shared_names(names, third) >= _MANY_SHARED:
+        if has_numbers(third) and has_numbers(right):  # the third may be a weight that equals some ids
+            alike = cells.all_match(right + third, r"\d+") and {*map(len, right)} & {*map(len, third)}
+            named = self.headed and (is_counted_pair(*pair) or all(map(has_heading, pair)))
+            loops = sum(map(str.__eq__, right, third))
+            if named or not alike or len(set(left)) == 1 or (10 * loops > len(left) and not row_numbers):
+                return first, second
+            if is_clock(left):
+                raise self._unclear(", since the first may be times")
+        rivals = [(second, right)] if len(left) > 2 or not has_numbers(third) else []
+        for at, names in rivals + ([] if has_numbers(right) else [(first, left)]):
+            if shared_names(names, third) >= _MANY_SHARED:
                 a, b = self.names[at], self.names[others[0]]
                 raise self._unclear(f", since {a!r} and {b!r} share more names than the first two")
         return first, second

@@ -240,6 +240,9 @@ def _with_node_file(graph: Parsed, path: Path, options: Options, asked: bool) ->
         one_column = re.match(rb'(?i)(\xef\xbb\xbf)?"?(id|name|node|label)"?[\r\n]', data)
         separator = "\t" if one_column else None  # spaces and commas then part nothing
         content = rows_by_node(data, format, Options(encoding=options.encoding, separator=separator))
+        names_only = isinstance(content, Rows) and content.spaced and content.widths.min() == 1
+        if names_only and graph.listing == "matrix":
+            content = delimited_rows(data, Options(encoding=options.encoding, separator="\t"))
         if asked:
             return with_node_table(graph, content, options.decimal)
         return with_table_beside(

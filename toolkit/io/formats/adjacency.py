@@ -144,7 +144,7 @@ def _split_top(rows: Rows, header: bool | None) -> tuple[list[str] | None, Rows]
         header = not all(map(is_entry, top[1:])) or (len(set(top)) == len(top) and (not top[0] or unlike))
     if not header or not below:
         return None, rows
-    return ([""] if body.widths.max() == rows.widths[0] + 1 else []) + rows.row(0), body
+    return ([""] if top[0] and np.median(body.widths) > rows.widths[0] else []) + rows.row(0), body
 
 
 def _has_entries(rows: Rows, options: Options) -> bool:

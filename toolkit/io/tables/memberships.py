@@ -12,6 +12,7 @@ from toolkit._util.arrays import Ints
 from toolkit._util.wording import counted, some
 from toolkit.core.cells import TOP_ROWS, is_number
 from toolkit.core.columns import Column, member_columns, pick
+from toolkit.core.headings import is_called
 from toolkit.core.labels import are_consecutive
 from toolkit.errors import InputError
 from toolkit.io.options import Options
@@ -49,6 +50,8 @@ class MembershipReader:
                 return self._groups(rows)
         rows = self._with_spaced_names(rows)
         if rows.widths.max() == 1:
+            if is_called(rows.row(0)[0], ("node", "id", "vertex")):
+                raise InputError("its only column lists nodes; add one with their communities")
             return self.in_order(
                 unescaped(rows.after(_has_heading(rows, n) if header is None else header).column(0))
             )
@@ -72,7 +75,7 @@ class MembershipReader:
         if self._is_table() or (not by_line and (pairs or not self.lookup.knows(rows.row(0)))):
             return self.from_table(self.lookup.table(rows, self.options.header, self.node, self.community))
         cells, owners, _ = rows.rest(1)
-        if by_line or rows.widths.min() < 2:
+        if by_line or rows.widths.max() < 2:
             return self._groups(rows)
         if (firsts < 0).all():  # each line starts with its group's name, as SNAP's circles do
             return self._members(unescaped(cells), unescaped(rows.column(0)).take(owners))
@@ -157,7 +160,7 @@ class MembershipReader:
         known = nodes[nodes >= 0]
         distinct = len(np.unique(known)) == len(known)
         if len(known) < len(nodes):
-            return bool(self.partial and distinct and widest > 3 and not even and 2 * len(known) > len(nodes))
+            return bool(distinct and widest > 2 and not even and 2 * len(known) > len(nodes))
         return bool(distinct or widest > 3)
 
     def _with_spaced_names(self, rows: Rows) -> Rows:

@@ -34,7 +34,7 @@ class Workbook:
         except (CalamineError, *DAMAGED) as error:
             raise InputError(f"this is not a workbook that can be opened ({error})") from None
         self.names: list[str] = self._book.sheet_names
-        self._read = functools.cache(self._cut)
+        self._top = functools.cache(self._first_rows)
 
     def called(self, *names: str) -> str | None:
         """The first sheet with one of these names, in any case."""
@@ -45,10 +45,12 @@ class Workbook:
         names = [name for name in self.names if name != besides]
         if sheet is not None:
             names = [self.names[pick("sheet", sheet, self.names, "sheet")]]
-        tables = [name for name in names if self._read(name).widths.max(initial=0) > 1] or names[:1]
+        tables = [
+            name for name in names if len(names) > 1 and any(row[1:] for row in self._top(name))
+        ] or names[:1]
         if not tables:
             raise InputError("the workbook has no sheets")
-        headed = (name for name in tables if any(map(end_columns, self._read(name).head(10))))
+        headed = (name for name in tables if len(tables) > 1 and any(map(end_columns, self._top(name))))
         name = next(headed, tables[0]) if of_links else tables[0]
         if not len(rows := self._read(name)):
             raise InputError(f"the sheet {name!r} is empty", "pass {sheet} to name another")
@@ -58,19 +60,26 @@ class Workbook:
     def remarks(self) -> list[str]:
         """The lines of a cover sheet, and settings such as NodeXL's `Graph Type: Directed`."""
         others = [name for name in self.names if name.strip().lower() not in NODE_SHEETS + LINK_SHEETS]
-        rows = ([cell for cell in row if cell] for name in others for row in self._read(name).head(50))
+        others = others if len(self.names) > 1 else []
+        rows = ([cell for cell in row if cell] for name in others for row in self._top(name))
         return [
             " ".join(row)
             for row in rows
             if len(row) == 1 or (len(row) == 2 and re.search("(?i)type|direct", row[0]))
         ]
 
-    def _cut(self, name: str) -> Rows:
+    def _first_rows(self, name: str) -> list[list[str]]:
+        try:
+            return self._read(name, most=50).head(50)
+        except InputError:  # a chart, say
+            return []
+
+    def _read(self, name: str, most: int | None = None) -> Rows:
         from python_calamine import CalamineError
 
         try:
             cells = self._book.get_sheet_by_name(name, load_merged_cells=False).to_python(
-                skip_empty_area=False
+                skip_empty_area=False, nrows=most
             )
         except CalamineError as error:
             raise InputError(f"the sheet {name!r} cannot be read ({error})") from None
