@@ -1,4 +1,5 @@
 import pickle
+import statistics
 from functools import partial
 from itertools import combinations
 
@@ -167,3 +168,35 @@ def test_bad_input_is_refused_before_any_work(options, message):
 def test_bad_line_ups(detectors, message):
     with pytest.raises(tk.ToolkitError, match=message):
         compare_detectors(KARATE, detectors, truth=[0] * 34)
+
+
+def test_the_summary_has_each_score_s_deviation():
+    c = compare_detectors(KARATE, ["label_propagation", "clpa"], runs=6, truth=[0, 1] * 17)
+    for name in "modularity", "n_communities", "truth_ami":
+        assert c.summary[f"{name}_std"].iloc[0] == pytest.approx(statistics.stdev(c.runs[name][:6]))
+        assert np.isnan(c.summary[f"{name}_std"].iloc[1])
+
+
+def test_a_cover_as_the_truth():
+    g = parse(BARBELL).graph()
+    truth = tk.as_cover([set("abcd"), set("def")], g)
+    c = compare_detectors(g, "leiden", truth=truth)
+    expected = agreement(HALVES, truth, g)
+    for name in "onmi", "omega", "f1":
+        assert c.summary.loc["leiden", f"truth_{name}"] == pytest.approx(expected[name])
+        assert c.agreement[name].tolist() == pytest.approx([expected[name]])
+    assert c.summary.loc["leiden", "truth_f1"] == pytest.approx((6 / 7 + 1) / 2)
+    assert "truth_onmi" in repr(c)
+
+
+def test_covers_join_on_measures_that_all_entrants_share():
+    g = parse(BARBELL).graph()
+    wide, torn = (tk.as_cover(groups, g) for groups in ([set("abcd"), set("def")], [set("abf"), set("bc")]))
+    entrants = {"leiden": "leiden", "wide": lambda g, seed: wide, "torn": torn}
+    c = compare_detectors(g, entrants, runs=2, truth=HALVES)
+    assert c.summary["error"].isna().all()
+    assert c.summary["truth_f1"].tolist()[:2] == pytest.approx([1, 13 / 14])
+    assert c.summary[["modularity", "truth_ami"]].notna().all(axis=1).tolist() == [True, False, False]
+    assert c.summary[["n_communities", "disconnected"]].to_numpy().tolist() == [[2, 0], [2, 0], [2, 1]]
+    assert c.summary.loc["wide", "stability"] == 1
+    assert c.partitions["wide"] == wide

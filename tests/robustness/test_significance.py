@@ -80,6 +80,30 @@ def test_graphs_that_cannot_be_rewired():
     assert np.isnan(modularity_test(parse("a b").graph(), rewirings=2).p_value)
 
 
+def test_a_fixed_partition_is_scored_on_every_rewiring():
+    test = modularity_test(parse(BARBELL + " ax").graph(), HALVES, rewirings=400)
+    assert (test.observed, test.left_out) == (pytest.approx(5 / 14), 1)
+    assert test.partition.communities() == HALVES
+    wanted = degrees(pairs(parse(BARBELL).graph().links), False)
+    graphs = [ends for ends in combinations(combinations(range(6), 2), 7) if degrees(ends, False) == wanted]
+    scores = [sum(u // 3 == v // 3 for u, v in ends) / 7 - 1 / 2 for ends in graphs]
+    assert set(test.null.round(9)) == set(np.round(scores, 9))
+    assert test.null.mean() == pytest.approx(np.mean(scores), abs=0.03)
+    assert "stayed fixed" in repr(test)
+
+
+def test_an_attribute_names_a_fixed_partition():
+    test = modularity_test(tk.datasets.karate(), "club", rewirings=19)
+    assert (test.detector, test.p_value) == ("club", 0.05)
+
+
+def test_collisions_in_the_hash_leave_a_dense_graph_well_mixed():
+    rows = [(u, v, 1) for u, v in combinations(range(400), 2) if u // 100 == v // 100]
+    other = rewired(Case(list(range(400)), rows).graph().links, np.random.default_rng(0), 10)
+    assert len(other) == len(rows)
+    assert np.mean(other.sources // 100 == other.targets // 100) == pytest.approx(99 / 399, abs=0.01)
+
+
 def test_folding_is_noted():
     assert "folded" in modularity_test(parse(BARBELL, True).graph(), "clpa", 2)._repr_html_()
 
@@ -89,7 +113,8 @@ def test_folding_is_noted():
     [
         ({"rewirings": 1}, "rewirings must be"),
         ({"swaps_per_link": 0}, "swaps_per_link must be"),
-        ({"detector": HALVES}, "a name or a callable"),
+        ({"detector": "lieden"}, "did you mean"),
+        ({"detector": HALVES, "resolution": 2}, "takes no options"),
         ({"seed": 0.5}, "seed must be"),
     ],
 )

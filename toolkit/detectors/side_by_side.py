@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from toolkit._util.threads import in_parallel
+from toolkit.core.cover import Cover
 from toolkit.core.graph import Graph
 from toolkit.core.partition import Partition
 from toolkit.detectors.catalogue import DetectorLike, catalogued
@@ -19,7 +20,7 @@ def side_by_side(
     task: Callable[[T], R],
     items: Sequence[T],
     g: Graph,
-    detector_of: Callable[[T], DetectorLike | Partition],
+    detector_of: Callable[[T], DetectorLike | Partition | Cover],
     label: str = "",
     options: Mapping[str, Any] | None = None,
 ) -> list[R]:
@@ -36,8 +37,8 @@ def side_by_side(
     return [results[i] for i in range(len(items))]
 
 
-def _shares_cores(detector: DetectorLike | Partition, options: Mapping[str, Any]) -> bool:
-    if isinstance(detector, Partition):
+def _shares_cores(detector: DetectorLike | Partition | Cover, options: Mapping[str, Any]) -> bool:
+    if isinstance(detector, Partition | Cover):
         return True
     entry = catalogued(detector)
     settings = {**detector.keywords, **options} if isinstance(detector, partial) else options

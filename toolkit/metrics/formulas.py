@@ -12,6 +12,18 @@ from toolkit.structure.mixing import DEGREE_VARIANTS, ORIENTATIONS, Mixing
 _Table = TypeVar("_Table", pd.Series, pd.DataFrame)
 
 EDGE_VARIANTS = ("inter", "semi_complete", "complete")
+METRICS = (
+    "n_communities",
+    "weak_ties",
+    "destiny_community_size",
+    "modularity",
+    "normalized_modularity",
+    "modularity_complement",
+    "size_gini_complement",
+    *(f"degree_gini_complement_{variant}_{way}" for variant in DEGREE_VARIANTS for way in ORIENTATIONS),
+    *(f"edge_gini_complement_{variant}" for variant in EDGE_VARIANTS),
+)
+"""The keys of `all_metrics`, in its order."""
 
 
 def n_communities(mixing: Mixing) -> int:
@@ -87,28 +99,22 @@ def _gini_complement(values: Floats | Ints, count: int, corrected: bool) -> floa
 def all_metrics(
     mixing: Mixing, resolution: float = 1.0, self_loops: bool = True, corrected: bool = False
 ) -> pd.Series:
-    values = {
-        "n_communities": n_communities(mixing),
-        "weak_ties": weak_ties(mixing),
-        "destiny_community_size": destiny_community_size(mixing),
-        "modularity": modularity(mixing, resolution),
-        "normalized_modularity": normalized_modularity(mixing),
-        "modularity_complement": modularity_complement(mixing),
-        "size_gini_complement": size_gini_complement(mixing),
-    }
+    values = [
+        n_communities(mixing),
+        weak_ties(mixing),
+        destiny_community_size(mixing),
+        modularity(mixing, resolution),
+        normalized_modularity(mixing),
+        modularity_complement(mixing),
+        size_gini_complement(mixing),
+    ]
     for variant in DEGREE_VARIANTS:
-        value = None
-        for orientation in ORIENTATIONS:
-            if value is None or mixing.directed:  # undirected, all four agree
-                value = degree_gini_complement(mixing, variant, orientation, self_loops)
-            values[f"degree_gini_complement_{variant}_{orientation}"] = value
-    for variant in EDGE_VARIANTS:
-        values[f"edge_gini_complement_{variant}"] = edge_gini_complement(
-            mixing, variant, self_loops, corrected
-        )
-    return pd.Series(
-        np.array(list(values.values()), np.float64), pd.Index(list(values), name="metric"), name="value"
-    )
+        if mixing.directed:
+            values += [degree_gini_complement(mixing, variant, way, self_loops) for way in ORIENTATIONS]
+        else:  # all four agree
+            values += [degree_gini_complement(mixing, variant, "und", self_loops)] * len(ORIENTATIONS)
+    values += [edge_gini_complement(mixing, variant, self_loops, corrected) for variant in EDGE_VARIANTS]
+    return pd.Series(np.array(values, np.float64), pd.Index(METRICS, name="metric"), name="value")
 
 
 def distinct_metrics(scores: _Table, directed: bool) -> _Table:
