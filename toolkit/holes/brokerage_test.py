@@ -48,7 +48,7 @@ def brokerage_test(g: GraphLike, p: PartitionLike, permutations: int = 1000, see
         codes,
         permutations,
         seed,
-        steps=30 * g.n_edges + 30 * g.n_nodes,
+        steps=5 * g.n_nodes + g.n_edges // 4,
     )
     three = chance_together(p.sizes, 3)
     two = max(0.0, chance_together(p.sizes, 2) - three)  # a given pair, without the third

@@ -70,11 +70,9 @@ def brokerage(links: Links, codes: Ints, k: int) -> dict[str, Ints]:
 
 def brokerage_counts(links: Links, rows: Ints, k: int) -> Ints:
     """The same for each of many rows of communities: an array of row × role × node."""
-    ties = _ties_with_ways(links)
-    counts = np.zeros((len(rows), len(BROKERAGE_ROLES), links.n), np.int64)
-    for codes, out in zip(rows, counts, strict=True):
-        visit_triangles(_kernels.triangles.brokerage, ties, codes, k, out)
-    return counts
+    counts = np.empty((len(BROKERAGE_ROLES), links.n, len(rows)), np.int64)
+    visit_triangles(_kernels.brokerage.count_roles, _ties_with_ways(links), rows.T.copy(), k, counts)
+    return counts.transpose(2, 0, 1)
 
 
 @memo

@@ -41,7 +41,7 @@ def against_permutations(
     check_seed(seed)
     codes = np.array(codes, np.int32)
     observed = measure(codes[None])[0]
-    size = max(1, _BATCH_STEPS // max(steps, 1000))
+    size = 1 << (_BATCH_STEPS // max(steps, 10_000)).bit_length()  # a power of two suits vector loops
 
     def moments(first: int) -> Floats:
         shape = min(size, permutations - first), len(codes)
