@@ -19,7 +19,7 @@ def test_a_graph_has_the_settings_asked_for(mixing):
     assert 25 <= np.bincount(truth).min() <= np.bincount(truth).max() <= 60
 
 
-@pytest.mark.parametrize("n", [30, 50, 100, 250])
+@pytest.mark.parametrize("n", [50, 100, 250])
 def test_the_defaults_suit_small_graphs(n):
     assert {lfr(n, mixing, seed).n_nodes for mixing in (0.1, 0.8) for seed in range(5)} == {n}
 
@@ -39,6 +39,7 @@ def test_a_seed_fixes_the_graph_and_networkit_keeps_its_threads():
     ("options", "message"),
     [
         ({"mixing": 1.5}, "mixing must be"),
+        ({"n": 50, "mixing": 0.01, "seed": 6}, "too few links"),
         ({"n": 5}, "n must be"),
         ({"mean_degree": 60}, "cannot pass max_degree"),
         ({"mean_degree": 1}, "have a mean of"),

@@ -36,7 +36,7 @@ def test_results_do_not_depend_on_the_threads(g):
             sweep.table,
             pd.DataFrame(tk.modularity_test(g, rewirings=4).null),
         )
-        return [table.drop(columns=["seconds", "seconds_std"], errors="ignore") for table in tables]
+        return [table.drop(columns="seconds", errors="ignore") for table in tables]
 
     several = everything()
     tk.set_threads(1)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy import int32, uint32, uint64
 from numpy.typing import NDArray
 
-from toolkit._kernels.jit import inlined, kernel
+from toolkit._kernels.jit import kernel
 from toolkit._util.arrays import Floats, Ints
 
 
@@ -63,7 +63,8 @@ def count_roles(
             forth, back = sends[a] & receives[b] & _runs(way, a, b), sends[b] & receives[a] & _runs(way, b, a)
             starts[a], ends[a] = starts[a] - forth, ends[a] - back
             starts[b], ends[b] = starts[b] - back, ends[b] - forth
-            paths -= (count := int32(forth + back))
+            count = int32(forth + back)
+            paths -= count
             for i in range(lanes):
                 same = count if codes[a, i] == codes[b, i] else int32(0)
                 closed_pairs[i] += same
@@ -103,7 +104,7 @@ def count_roles(
                 senders_in[uint32(codes[u, i]), i] = 0
 
 
-@inlined
+@kernel
 def _runs(ways: float, u: Any, v: Any) -> Any:
     """Whether a link has the arc u→v."""
     return ways != (2.0 if u < v else 1.0)

@@ -156,7 +156,9 @@ def compare_detectors(
         for name in entrants
     ]
     summary = score_table(means, [*columns, "stability", "runs"], texts=["note", "error"])
-    summary = summary.join(score_table(means, [f"{name}_std" for name in columns], texts=[]))
+    summary = summary.join(
+        score_table(means, [f"{name}_std" for name in columns if name != "seconds"], texts=[])
+    )
     summary.index = label_index(entrants, "detector")
     return Comparison(by_run, summary, partitions, _pairs(partitions, truth), truth, every)
 

@@ -18,6 +18,7 @@ from toolkit.core.source import Source
 from toolkit.errors import InputError
 
 _DRAWS = 200  # of community sizes, before the settings count as impossible
+_LEAST_OUTSIDE = 12  # ends of links; NetworKit never returns if a link has no other to swap with
 _lock = threading.RLock()
 wait_at_fork(_lock)
 
@@ -36,7 +37,7 @@ def lfr(
 ) -> Graph:
     """A random graph whose communities are known (Lancichinetti, Fortunato and Radicchi 2008).
 
-    Degrees and community sizes follow power laws. The defaults for both shrink in proportion below 300
+    Degrees and community sizes follow power laws. The defaults for both shrink to fit below 300
     nodes. It needs NetworKit, and reseeds that library's generator, whose state cannot be saved.
 
     Args:
@@ -63,14 +64,13 @@ def lfr(
     check_integer("n", n, low=30, high=100_000_000)
     check_number("mixing", mixing, high=1)
     check_seed(seed)
-    scale = min(1, n / 300)
-    max_size = round(100 * scale) if max_size is None else max_size
+    max_size = min(100, n // 3) if max_size is None else max_size
     check_integer("max_size", max_size, low=2, high=n)
-    min_size = min(round(20 * scale), max_size) if min_size is None else min_size
+    min_size = min(20, max(2, max_size // 2)) if min_size is None else min_size
     check_integer("min_size", min_size, low=2, high=max_size)
-    max_degree = round(50 * scale) if max_degree is None else max_degree
+    max_degree = min(50, n // 4) if max_degree is None else max_degree
     check_integer("max_degree", max_degree, low=1, high=n - 1)
-    mean_degree = 20 * scale if mean_degree is None else mean_degree
+    mean_degree = min(20, max(1, max_degree / 2)) if mean_degree is None else mean_degree
     check_number("mean_degree, which cannot pass max_degree,", mean_degree, low=1, high=max_degree)
     check_number("degree_exponent", degree_exponent, high=10)
     check_number("size_exponent", size_exponent, high=10)
@@ -81,7 +81,13 @@ def lfr(
     )
     # NetworKit's own rounding of the inside degrees is biased, and raises the mixing by about 0.02.
     inside = ((1 - mixing) * degrees + rng.random(n)).astype(np.int64)
-    sizes = _community_sizes(rng, inside, degrees - inside, min_size, max_size, size_exponent)
+    outside = degrees - inside
+    if outside.any() and outside.sum() - 4 * outside.max() < _LEAST_OUTSIDE:
+        raise InputError(
+            f"a mixing of {mixing} leaves too few links between communities to draw them at random",
+            "pass {mixing:0}, or raise it or {n}",
+        )
+    sizes = _community_sizes(rng, inside, outside, min_size, max_size, size_exponent)
     with _seeded_networkit(seed) as networkit:
         generator = networkit.generators.LFRGenerator(n)
         generator.setDegreeSequence(degrees.tolist())

@@ -193,7 +193,7 @@ def sum_up(entrant: Entrant | Cover, runs: Sequence[Run]) -> Run:
         stability = 1.0
     table = pd.DataFrame([run.scores for run in runs])
     means: dict[Any, float] = table.mean().to_dict()
-    deviations = {f"{name}_std": value for name, value in table.std().items()}
+    deviations = {f"{name}_std": value for name, value in table.drop(columns="seconds").std().items()}
     return Run(typical, means | {"stability": stability, "runs": len(runs)} | deviations)
 
 
