@@ -56,7 +56,7 @@ def calls(g, folder):
         "broker_stability, 2 runs": partial(tk.broker_stability, runs=2),
         "relison_metrics": lambda g: tk.relison_metrics(g, {"p": p}, {"Modularity": {}, "Weak ties": {}}),
     }
-    table |= {call.__name__: call for call in (tk.burt, tk.cd_scores)}
+    table |= {call.__name__: call for call in (tk.burt, tk.cd_scores, tk.cd_sha, tk.broker_partition)}
     table |= {call.__name__: partial(call, p=p) for call in (tk.global_metrics, tk.community_table)}
     table |= {f"metrics.{name}": partial(getattr(tk.metrics, name), p=p) for name in tk.metrics.__all__}
     for call in (tk.brokers, tk.compare_spanners, tk.removal_curves):

@@ -1,6 +1,6 @@
 """Precision at k on LFR graphs with k planted brokers, each method with its default partition
 
-A broker has the graph's mean degree, split evenly over two or three communities, with at least three
+A broker has the graph's mean degree, split evenly over two to five communities, with at least three
 ties into each. The test favours community-aware scores by construction.
 """
 
@@ -12,7 +12,7 @@ import toolkit as tk
 from benchmarks import inputs
 from benchmarks.measure import header, row
 
-METHODS = ("bridge", "participation", "modularity_vitality", "cd_sha", "constraint", "path_count", "pagerank")
+METHODS = ("bridge", "modularity_vitality", "participation", "cd_sha", "his", "constraint", "path_count")
 SHAPES = [
     (1000, (12, 50), (20, 100)),
     (5000, (20, 50), (20, 100)),
@@ -27,7 +27,8 @@ def main():
         "Mixing",
         "Weights",
         *(f"`{method}`" for method in METHODS),
-        "`bridge` on plain Leiden",
+        "Degree",
+        "`bridge` on one Leiden run",
         "Worst `bridge`",
     )
     for weighted, mixing in itertools.product((False, True), (0.1, 0.2, 0.3)):
@@ -41,7 +42,7 @@ def precisions(n, degrees, sizes, mixing, weighted, seed):
     ends, communities = inputs.lfr_ends(n, mixing, degrees, sizes, seed)
     added = []
     for broker in range(n, n + k):
-        chosen = rng.choice(np.unique(communities), rng.integers(2, 4), replace=False)
+        chosen = rng.choice(np.unique(communities), rng.integers(2, 6), replace=False)
         for community in chosen:
             ties = max(3, round(degrees[0] / len(chosen)))
             added += [
@@ -50,4 +51,5 @@ def precisions(n, degrees, sizes, mixing, weighted, seed):
     ends = np.r_[ends, added]
     g = inputs.from_ends(n + k, ends, rng.uniform(0.5, 2, len(ends)) if weighted else None)
     tops = [tk.spanners(g, method=method, k=k, sample=300) for method in METHODS]
-    return [np.sum(top.index >= n) / k for top in [*tops, tk.spanners(g, tk.leiden(g), "bridge", k)]]
+    tops += [tk.cd_scores(g).nlargest(k, "degree"), tk.spanners(g, tk.leiden(g), k=k)]
+    return [np.sum(top.index >= n) / k for top in tops]

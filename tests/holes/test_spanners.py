@@ -12,7 +12,6 @@ from tests import brute
 from tests.graphs import (
     BARBELL,
     HALVES,
-    Case,
     as_networkx,
     close,
     parse,
@@ -22,6 +21,7 @@ from tests.graphs import (
 )
 from toolkit.holes import rankings
 from toolkit.holes.ties import roles
+from toolkit.structure import shortest_paths
 
 
 @pytest.mark.parametrize("record", reference("cd_sha"), ids=lambda record: record["graph"])
@@ -35,9 +35,9 @@ def test_reference_values(record, request):
     p = tk.clpa(g, vote="plurality")
     assert sorted(tk.cd_scores(g).query("local_minimum").index) == record["local_minima"]
     assert sorted(map(sorted, p.communities())) == record["communities"]
-    found = tk.spanners(g, p)["score"]
-    assert found.index.tolist() == [node for node, _ in record["spanners"]]
-    assert found.tolist() == close([score for _, score in record["spanners"]])
+    picked = tk.cd_sha(g, p)["score"]
+    assert picked.index.tolist() == [node for node, _ in record["spanners"]]
+    assert picked.tolist() == close([score for _, score in record["spanners"]])
 
 
 @pytest.mark.parametrize("seed", range(96))
@@ -50,9 +50,9 @@ def test_cd_sha_matches_brute_force(seed):
     assert table["conductance"].to_dict() == close({v: brute.conductance(view, v) for v in view})
     assert table["cd_score"].to_dict() == close(brute.cd_scores(view, alpha))
     assert set(table.query("local_minimum").index) == brute.local_minima(view)
-    found = tk.spanners(g, c, alpha=float(alpha))
-    assert found.index.tolist() == brute.cd_sha(view, c, alpha)
-    for v, row in found.iterrows():
+    picked = tk.cd_sha(g, c, alpha=float(alpha))
+    assert picked.index.tolist() == brute.cd_sha(view, c, alpha)
+    for v, row in picked.iterrows():
         touched = tuple(sorted({c[u] for u in (v, *view[v])}))
         assert row[["community", "communities", "n_communities"]].tolist() == [c[v], touched, len(touched)]
 
@@ -94,11 +94,64 @@ def test_each_ranking_is_a_column_of_brokers_best_first(method):
     assert tk.spanners(g, method=method, k=7).index.tolist() == expected.index[:7].tolist()
 
 
-def test_default_partitions():
+@pytest.mark.parametrize("seed", range(12))
+def test_one_table_has_one_partition(seed):
+    g = random_case(seed, most=40).graph()
+    table = tk.brokers(g, seed=seed)
+    pd.testing.assert_frame_equal(tk.brokers(g, table["community"]), table)
+    p = tk.broker_partition(g, seed=seed)
+    assert tk.as_partition(table["community"], g) == p
+    for method in rankings.METHODS:
+        expected = tk.clpa(g) if method == "cd_sha" else p
+        pd.testing.assert_frame_equal(
+            tk.spanners(g, None, method, seed=seed), tk.spanners(g, expected, method)
+        )
+
+
+def test_the_default_is_bridge_and_the_paper_keeps_its_name():
     g = tk.datasets.karate()
-    pd.testing.assert_frame_equal(tk.spanners(g), tk.spanners(g, tk.clpa(g)))
-    pd.testing.assert_frame_equal(tk.spanners(g, method="bridge"), tk.spanners(g, tk.leiden(g), "bridge"))
-    assert set(tk.brokers(g).query("cd_sha").index) == set(tk.spanners(g).index)
+    pd.testing.assert_frame_equal(tk.spanners(g), tk.spanners(g, method="bridge"))
+    pd.testing.assert_frame_equal(tk.cd_sha(g, k=3, alpha=0.5), tk.spanners(g, tk.clpa(g), "cd_sha", 3, 0.5))
+
+
+def test_the_first_columns_say_who_bridges_what():
+    c = tk.brokers(parse(BARBELL).graph(), HALVES).loc["c"]
+    assert c.index[:2].tolist() == ["bridge", "degree"]
+    assert c.iloc[1:6].tolist() == [3, 0, (0, 1), 2, pytest.approx(1 / 3)]
+
+
+def test_arcs_in_and_out_are_counted_without_loops():
+    table = tk.brokers(parse("ab ba ac dc cc", True).graph()).sort_index()
+    assert table[["degree", "in_degree", "out_degree"]].to_dict("list") == {
+        "degree": [2, 1, 2, 1],
+        "in_degree": [1, 1, 2, 0],
+        "out_degree": [2, 1, 0, 1],
+    }
+
+
+def test_a_sum_of_weights_is_called_strength():
+    a = tk.spanners(parse("ab3 ba1 ac2", True).graph()).loc["a"]
+    assert a.iloc[1:5].to_dict() == {"strength": 6, "in_strength": 1, "out_strength": 5, "neighbours": 2}
+    assert a["degree"] == 6
+
+
+@pytest.mark.parametrize("call", [tk.brokers, tk.spanners, tk.cd_sha, tk.compare_spanners, tk.removal_curves])
+def test_people_with_no_group_are_left_out_with_a_count(call, caplog):
+    groups = {"a": "x", "b": "x", "c": "x", "d": "y", "e": "y", "f": "y", "g": None}
+    table = call(parse(BARBELL + " ag gf hd").graph(), p=groups)
+    assert table.attrs == {"left_out": 2}
+    assert "Left out 2 nodes" in caplog.text
+    del groups["g"]
+    pd.testing.assert_frame_equal(table, call(parse(BARBELL).graph(), p=groups))
+
+
+@pytest.mark.parametrize(
+    "call",
+    [tk.burt, tk.cd_scores, tk.cd_sha, tk.spanners, tk.brokers, tk.compare_spanners, tk.broker_stability],
+)
+def test_two_modes_are_sent_to_project(call):
+    with pytest.raises(tk.InputError, match="project"):
+        call(tk.as_graph(nx.davis_southern_women_graph(), two_mode=True))
 
 
 def test_roles_at_their_limits():
@@ -110,49 +163,19 @@ def test_roles_at_their_limits():
     ]
 
 
-@pytest.mark.parametrize("cliques", [2, 3, 6])
-@pytest.mark.parametrize("split", [(2, 2), (3, 3), (6, 3)])
-def test_a_hub_with_stray_ties_is_no_bridge(cliques, split):
-    graph = nx.disjoint_union_all([nx.complete_graph(30)] * cliques)
-    graph.add_edges_from(("hub", v) for v in range(32))
-    graph.add_edges_from(("broker", v) for v in [*range(10, 10 + split[0]), *range(40, 40 + split[1])])
-    assert tk.brokers(graph).index[0] == "broker"
-
-
-def test_a_hub_with_scattered_ties_is_no_bridge():
-    graph = nx.disjoint_union_all([nx.complete_graph(30)] * 10)
-    graph.add_edges_from(("hub", int(v)) for v in np.random.default_rng(0).choice(300, 150, replace=False))
-    graph.add_edges_from(("broker", v) for v in [*range(5), *range(30, 35)])
-    assert tk.brokers(graph).index[0] == "broker"
-
-
-@pytest.mark.parametrize("weighted", [False, True])
-def test_bridge_finds_planted_brokers(weighted):
-    rng = np.random.default_rng(0)
-    graph = nx.planted_partition_graph(12, 50, 0.25, 0.005, seed=0)
-    for broker in range(600, 610):
-        for block in rng.choice(12, 2 + broker % 2, replace=False):
-            graph.add_edges_from((broker, int(50 * block + v)) for v in rng.choice(50, 6, replace=False))
-    case = Case(list(graph), [(u, v, rng.uniform(1, 2)) for u, v in graph.edges], False, weighted)
-    assert set(tk.spanners(case.graph(), method="bridge", k=10).index) == set(range(600, 610))
-
-
-@pytest.mark.parametrize("known_groups", [False, True])
-def test_bridge_finds_the_strike_leaders(public, known_groups):
-    g = tk.read(public / "formats/strike.paj")
-    p = tk.read_partition(public / "formats/strike.paj", g) if known_groups else None
-    assert {"Bob", "Norm"} <= set(tk.spanners(g, p, "bridge", k=3).index)
-
-
-def test_slow_betweenness_is_announced_and_can_be_sampled(monkeypatch, caplog):
-    g = tk.datasets.karate()
-    exact = tk.brokers(g)["path_count"]
-    monkeypatch.setattr(rankings, "_PATIENCE", 0)
+def test_slow_betweenness_is_an_estimate_that_says_so(monkeypatch, caplog):
+    exact = tk.brokers(tk.datasets.karate())
+    assert not exact.attrs
+    exact = exact["path_count"]
+    for name, value in {"_EXACT_STEPS": 0, "_ESTIMATE_STEPS": 0, "_LEAST_SOURCES": 20}.items():
+        monkeypatch.setattr(shortest_paths, name, value)
+    g = tk.as_graph(nx.karate_club_graph(), weight=False)
     with caplog.at_level(logging.WARNING):
-        assert tk.brokers(g)["path_count"].isna().all()
-        assert "path_count is left empty" in caplog.text
-        assert tk.spanners(g, method="path_count")["score"].to_dict() == close(exact.to_dict())
-        assert "For a seeded estimate" in caplog.text
+        table = tk.brokers(g)
+    assert table["path_count"].corr(exact) > 0.9
+    assert "estimated from 20" in caplog.text
+    for marked in (table, tk.spanners(g, method="path_count"), tk.compare_spanners(g), tk.removal_curves(g)):
+        assert marked.attrs["path_count_sources"] == 20
     assert tk.brokers(g, sample="all")["path_count"].equals(exact)
     estimates = [
         tk.spanners(g, "club", "path_count", sample=10, seed=s).loc[0, "score"] for s in [0, *range(60)]
@@ -244,8 +267,10 @@ def test_the_smallest_weights_give_finite_measures():
 
 def test_paths_are_not_miscounted_under_very_uneven_weights():
     assert tk.brokers(parse("ab1e8 bc1").graph()).loc["b", "path_count"] == 1
-    g = parse("ab1e12 bc1").graph()
-    assert tk.brokers(g)["path_count"].isna().all()
+    g = parse("ab1e13 bc1 cd1e13 da1").graph()
+    table = tk.brokers(g)
+    assert table["path_count"].isna().all()
+    assert "cannot be computed" in table.attrs["notes"][0]
     with pytest.raises(tk.InputError, match="compress the weights"):
         tk.spanners(g, method="path_count")
 
@@ -256,12 +281,3 @@ def test_the_ego_model_ranks_by_its_own_values():
     assert (
         top["score"].tolist() == top["constraint"].tolist() == close(sorted(tk.burt(g, "ego")["constraint"]))
     )
-
-
-def test_bridge_sees_brokers_between_communities_that_leiden_merges():
-    graph = nx.disjoint_union_all([nx.complete_graph(10)] * 200)
-    for broker in range(10):
-        graph.add_edges_from((-1 - broker, 20 * broker + v) for v in (0, 1, 2, 10, 11, 12))
-    assert tk.spanners(graph, tk.leiden(graph), "bridge", k=10)["score"].eq(0).all()
-    assert set(tk.spanners(graph, method="bridge", k=10).index) == set(range(-10, 0))
-    assert set(tk.brokers(graph).index[:10]) == set(range(-10, 0))

@@ -1,5 +1,6 @@
 from itertools import combinations
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -91,6 +92,22 @@ def test_many_nodes_need_no_square_table():
     nodes = np.arange(200_000)
     c = of_ballots([nodes // 4, nodes * 0, nodes // 2])
     assert np.array_equal(c.partition.codes, nodes // 4)
+
+
+def test_large_runs_that_agree_on_nothing_are_shattered():
+    rng = np.random.default_rng(0)
+    ballots = [rng.integers(30, size=30_000) for _ in range(7)]
+    assert of_ballots(ballots).partition.sizes.max() < 20
+
+
+def test_threads_change_nothing(monkeypatch):
+    g = tk.as_graph(nx.gnm_random_graph(1500, 6000, seed=0))
+    results = []
+    for threads in ("1", "3"):
+        monkeypatch.setenv("TOOLKIT_THREADS", threads)
+        results.append([consensus(g, runs=6).to_frame(), tk.broker_stability(g, runs=4)])
+    for first, second in zip(*results, strict=True):
+        pd.testing.assert_frame_equal(first, second, check_exact=True)
 
 
 @pytest.mark.parametrize("text", ["", "a", "a b"])
