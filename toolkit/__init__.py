@@ -19,6 +19,7 @@ from toolkit.change.effects import link_effects
 from toolkit.change.snapshots import snapshots
 from toolkit.change.tracking import track
 from toolkit.compare.agreement import agreement
+from toolkit.compare.benchmark import benchmark
 from toolkit.compare.detectors import compare_detectors
 from toolkit.compare.spanners import compare_spanners, removal_curves
 from toolkit.convert.covers import as_cover
@@ -76,6 +77,7 @@ __all__ = [
     "as_graph",
     "as_partition",
     "backends",
+    "benchmark",
     "broker_partition",
     "broker_stability",
     "brokerage_test",

@@ -14,6 +14,7 @@ from toolkit._util.threads import wait_at_fork
 
 if TYPE_CHECKING:
     from toolkit._kernels import adjacency as adjacency
+    from toolkit._kernels import brokerage as brokerage
     from toolkit._kernels import consensus as consensus
     from toolkit._kernels import dendrograms as dendrograms
     from toolkit._kernels import embeddedness as embeddedness
