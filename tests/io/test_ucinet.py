@@ -87,6 +87,11 @@ def test_two_modes(load, text):
     assert set(links(g)) == {("a", "x"), ("a", "y"), ("b", "y"), ("b", "z")}
 
 
+@pytest.mark.parametrize("labels", ["Ann Lee, Bob", "Ann Lee\nBob", '"Ann Lee" Bob'])
+def test_names_with_spaces(load, labels):
+    assert load(f"dl n=2\nlabels:\n{labels}\ndata:\n0 1\n1 0\n", "g.dl").node_labels() == ["Ann Lee", "Bob"]
+
+
 def test_two_modes_of_one_size(load):
     named = load("dl nr=2 nc=2 labels embedded data:\nx y\na 1 0\nb 0 2\n", "g.dl")
     assert links(named) == {("a", "x"): 1, ("b", "y"): 2}

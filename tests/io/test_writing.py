@@ -169,6 +169,14 @@ def test_what_one_format_cannot_hold_another_can(tmp_path, name, label):
     with pytest.raises(tk.InputError, match="cannot"):
         write({label: ["b"]}, tmp_path / name)
     assert_reads_back(tk.as_graph({label: ["b"]}), tmp_path / "g.gml")
+    assert_reads_back(tk.as_graph({label: ["b"]}), tmp_path / "g.parquet")
+
+
+def test_parquet_keeps_attributes_of_any_type(tmp_path):
+    table = pd.DataFrame({"tags": [["x", "y"], []], "born": pd.to_datetime(["2001", "2002"])}, ["a", "b"])
+    back = assert_reads_back(tk.as_graph({"a": ["b"]}), tmp_path / "g.parquet", node_data=table)
+    assert list(map(list, back.node_data["tags"])) == [["x", "y"], []]
+    assert back.node_data["born"].dt.year.tolist() == [2001, 2002]
 
 
 TIES = {("Ann Lee", "Zoë"): 1.5, ("Zoë", "A&M"): 1e21}

@@ -147,7 +147,7 @@ def test_files_of_one_name_are_told_apart(run):
 
 def test_defaults_and_loose_spelling(run):
     text = (
-        "\ufeffcomplete  community degree gini:\r\n  Type: Global Community\r\n"
+        "\ufeffcomplete  community degree gini:\r\n  Type:\xa0Global Community\r\n"
         "Complete community edge Gini complement:\r\n  params: {corrected: 'TRUE'}\r\n"
         "Inter-community degree Gini:\r\n  params: {orientation: {values: [in, IN]}}\r\n"
     )

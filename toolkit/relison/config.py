@@ -88,7 +88,7 @@ _METRICS = {
 
 def interpret(config: str | Mapping[str, Any]) -> Configuration:
     """The meaning of a configuration, given as YAML text or as a mapping."""
-    document = _parse(config) if isinstance(config, str) else config
+    document = _parse(config.replace("\xa0", " ")) if isinstance(config, str) else config
     entries: list[tuple[Any, Any]] = []
     for key, value in _mapping(document, "the configuration").items():
         entries += _mapping(value, "metrics").items() if str(key).casefold() == "metrics" else [(key, value)]

@@ -13,7 +13,7 @@ from toolkit.io.files import utf8
 from toolkit.io.formats.adjacency import from_cells
 from toolkit.io.formats.node_declarations import node_count, two_mode_graph
 from toolkit.io.options import Options, Parsed
-from toolkit.io.strings import matches, text_lines
+from toolkit.io.strings import matches, text_lines, whole
 
 _HEADER = re.compile(
     rb"(?i)\s*%+\s*MatrixMarket\s+matrix\s+(coordinate|array)\s+(real|double|integer|unsigned-integer|pattern)"
@@ -39,10 +39,12 @@ def read(data: bytes, options: Options) -> Parsed:
     body = text[header.end() :] + b"\n"
     if (int(entries[:20] or 0) if form == "coordinate" else height * width // 2) > len(body):
         raise InputError("the header announces more entries than follow; the file may be cut short")
-    if height != width and (symmetry == "symmetric" or not options.two_mode):
+    if options.two_mode and symmetry == "symmetric":
+        raise InputError("the matrix is symmetric, so it has one kind of node", "leave out {two_mode}")
+    if height != width and not options.two_mode:
         raise InputError(
             f"the matrix is {height} × {width}, but an adjacency matrix is square",
-            "for a general matrix whose rows and columns are two kinds of node, pass {two_mode:True}",
+            "if its rows and columns are two kinds of node, pass {two_mode:True}",
         )
     lines_above = header[0].count(b"\n")
     _check_entries(body, form, field, lines_above)
@@ -55,24 +57,23 @@ def read(data: bytes, options: Options) -> Parsed:
         cells = sparse.coo_array(mmread(io.BytesIO(top.encode() + body)) if height * width else (0, 0))
     except (ValueError, OverflowError) as error:
         raise InputError(f"the entries do not fit the header ({error})") from None
-    if form == "coordinate" and symmetry == "symmetric":
-        cells = sparse.coo_array(cells + cells.T - cells.T.multiply(cells != 0))
-    cells.sum_duplicates()
+    cells = cells.tocsr().tocoo()  # which adds up repeats
     cells.eliminate_zeros()
     values = np.ones(cells.nnz) if field == "pattern" else cells.data
     rows, columns = pd.RangeIndex(1, height + 1), pd.RangeIndex(1, width + 1)
     if options.two_mode:
         return two_mode_graph(rows, columns, cells.row, cells.col, values)
-    return replace(from_cells(rows, cells.row, cells.col, values), ids=rows)
+    graph = replace(from_cells(rows, cells.row, cells.col, values), ids=rows)
+    return replace(graph, listing="adjacency", directed=False) if symmetry == "symmetric" else graph
 
 
 def _check_entries(body: bytes, form: str, field: str, lines_above: int) -> None:
     """SciPy passes over whatever follows a number, so that it would read `1,5` as 1."""
     ends = [r"\d+", r"\d+"] if form == "coordinate" else []
     parts = ends if field == "pattern" and ends else [*ends, _VALUE]
-    fits = matches(text_lines(body), r"^\s*({}\s*)?$".format(r"\s+".join(parts)))
-    if not fits.all():
-        line = lines_above + 1 + int(fits.argmin())
+    entry = r"[ \t]*({}[ \t]*)?\n".format(r"[ \t]+".join(parts))
+    if not matches(whole(body), f"^({entry})*$").all():
+        line = lines_above + 1 + int(matches(text_lines(body), f"^{entry}").argmin())
         raise InputError(
             f"line {line} should have {counted(len(parts), 'number')}, with a point for decimals"
         )

@@ -44,7 +44,9 @@ def read(data: bytes, options: Options) -> Parsed:
     cells, owners, _ = rows.rest(len(names))
     step = 2 if weighted else 1
     if (odd := (rows.widths < len(names)) | ((rows.widths - len(names)) % step > 0)).any():
-        raise InputError(f"{rows.place(odd.argmax())} lacks a weight that the header announces", _NOT_METIS)
+        raise InputError(
+            f"{rows.place(int(odd.argmax()))} lacks a weight that the header announces", _NOT_METIS
+        )
     owners = owners[::step]
     sources, targets = nodes[owners], node_numbers(cells[::step], n, lambda at: rows.place(owners[at]))
     loops = np.count_nonzero(sources == targets)

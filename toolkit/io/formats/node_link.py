@@ -80,7 +80,7 @@ def _hashable(id: Any) -> Hashable:
     """networkx saves a tuple as a list, and d3 puts a node's object in the place of its id."""
     if isinstance(id, dict):
         return _hashable(id.get("id", id.get("index")))
-    return tuple(map(_hashable, id)) if isinstance(id, list) else id  # type: ignore[no-any-return]
+    return tuple(map(_hashable, id)) if isinstance(id, list) else id
 
 
 def _ends(links: list[_Record], ways: list[pd.Index]) -> list[Ints]:

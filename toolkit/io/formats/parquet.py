@@ -42,8 +42,10 @@ def load(data: bytes) -> Any:
         if sum(8 * chunk.num_values + chunk.total_uncompressed_size for chunk in chunks) > limit:
             raise too_large
         # Text stays in its dictionaries until we know how much of it there is.
-        paths = sorted({chunk.path_in_schema for chunk in chunks})
-        columns = parquet.ParquetFile(pa.BufferReader(data), read_dictionary=paths).read()
+        names = sorted(
+            {chunk.path_in_schema for chunk in chunks} & {*metadata.schema.to_arrow_schema().names}
+        )
+        columns = parquet.ParquetFile(pa.BufferReader(data), read_dictionary=names).read()
         columns.validate(full=True)
         if sum(_text_size(chunk) for column in columns.columns for chunk in column.chunks) > limit:
             raise too_large

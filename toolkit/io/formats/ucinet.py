@@ -104,7 +104,7 @@ def _header(text: str, file_size: int) -> _Header:
             embedded |= {side} if side else {"row", "col"}
             settings += " " + part
         else:
-            lists[side] = _names(part)
+            lists[side] = part
         settings += " ".join(["", *after])
     given = {name.lower(): value.lower() for name, value in _SETTING.findall(settings)}
     form = _FORMS.get(form := given.get("format", "fullmatrix"), form)
@@ -113,11 +113,11 @@ def _header(text: str, file_size: int) -> _Header:
     height, width = (node_count(given.get(key) or given.get("n", ""), file_size) for key in ("nr", "nc"))
     if height != width and (form.endswith(("half", "1")) or given.get("diagonal") == "absent"):
         raise InputError("NR and NC differ, which needs a whole fullmatrix, an edgelist2 or a nodelist2")
-    both = lists.get("", [])
+    both = _names(lists.get("", ""), height)
     shared = (both[:height], both[height:]) if len(both) == height + width else (both, both)
     sides = []
     for side, size, labels in zip(("row", "col"), (height, width), shared, strict=True):
-        labels = lists.get(side, labels)
+        labels = _names(lists[side], size) if side in lists else labels
         if labels and len(labels) != size:
             raise InputError(
                 f"there are {counted(len(labels), 'label')} for {counted(size, 'node')}; "
@@ -127,12 +127,16 @@ def _header(text: str, file_size: int) -> _Header:
     count = given.get("nm", "1")
     if not count.isdecimal() or not 0 < int(count[:12]) <= file_size:
         raise InputError(f"the header gives {count[:20]!r} as the number of matrices")
-    matrices = lists.get("mat") or lists.get("lev") or []
+    matrices = _names(lists.get("mat") or lists.get("lev", ""), int(count))
     matrices = matrices if len(matrices) == int(count) else [f"matrix {at}" for at in range(int(count))]
     return _Header(sides[0], sides[1], form, given.get("diagonal") != "absent", matrices)
 
 
-def _names(text: str) -> list[str]:
+def _names(text: str, count: int) -> list[str]:
+    """The names in a list. Blanks part them too, unless commas and lines alone give the right number."""
+    phrases = [phrase.strip() for phrase in re.split(r"[,\n]", text) if phrase.strip()]
+    if len(phrases) == count and '"' not in text:
+        return phrases
     return [quoted or bare for quoted, bare in re.findall(r'"([^"\n]*)"|([^\s,]+)', text)]
 
 
