@@ -270,6 +270,7 @@ def test_two_modes_read_back(path, rows):
     scores = pd.DataFrame({"score": range(g.n_nodes)}, g.nodes)
     back = assert_reads_back(g, path, node_data=scores)
     assert back.two_mode
+    assert read(path, two_mode=True).node_data.equals(back.node_data)
     assert back.node_data.to_dict() == g.node_data.join(scores).to_dict()
 
 

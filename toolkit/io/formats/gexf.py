@@ -1,4 +1,4 @@
-"""GEXF, Gephi's own format, in versions 1.0 to 1.3. Time and looks are not read."""
+"""GEXF, Gephi's own format, in versions 1.0 to 1.3. Time is summed over, and looks are not read."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -21,15 +21,12 @@ from toolkit.io.options import Options, Parsed
 from toolkit.io.strings import TEXT, Strings, among, content, flags, joined, strings
 from toolkit.io.values import numbers
 
-_DIRECTIONS = {"directed": True, "undirected": False, "mutual": False, "mixed": False}
-_DIRECTIONS |= {
-    "dir": True,
-    "und": False,
-    "sim": False,
-    "simple": False,
-    "dou": False,
-    "double": False,
-}  # 1.0
+_DIRECTIONS = dict.fromkeys(("directed", "dir"), True)  # the short and the last two are version 1.0's
+_DIRECTIONS |= dict.fromkeys(
+    ("undirected", "mutual", "mixed", "und", "sim", "dou", "simple", "double"), False
+)
+
+_Values = tuple[Ints, Strings, Strings]  # each one's owner, key and text
 
 
 def read(data: bytes, options: Options) -> Parsed:
@@ -44,7 +41,7 @@ def read(data: bytes, options: Options) -> Parsed:
         elements = document.inside(document.named("attribute"), groups[among(classes, [domain])])[0]
         return read_keys(document, elements, "title", "type")
 
-    def values(elements: Ints) -> tuple[Ints, Strings, Strings]:
+    def values(elements: Ints) -> _Values:
         own, owners = document.inside(entries, elements, levels=2)
         entry = document.attributes(own)
         return owners, pc.coalesce(entry("for"), entry("id")), entry("value")
@@ -53,39 +50,42 @@ def read(data: bytes, options: Options) -> Parsed:
     node_columns, kinds, twice = columns_by_name(keys("node"), *values(nodes), len(nodes))
     if (labels := node("label")).null_count < len(nodes):
         node_columns = {"label": lambda: labels} | node_columns
-    edge_keys = [Key("weight", "weight", "real", None), *keys("edge")]  # Gephi knows this one undeclared
-    edge_values = values(edges)
-    edge_columns, _, _ = columns_by_name(edge_keys, *edge_values, len(edges))
     ends = edge("source"), edge("target")
     graph = from_declarations(data, node("id"), ends, node_columns, {}, {"label": "text"} | kinds)
-
-    plain = pc.coalesce(edge("weight"), edge("cardinal"))  # version 1.0's name
-    names = [name for name in edge_columns if name.lower() != "weight"]
-    if plain.null_count < len(edges) or len(names) < len(edge_columns) or "value" not in names:
-        names.insert(0, "weight")
-
-    def totals(name: str) -> Floats:
-        """Each link's sum of an attribute over time. With no value: its plain weight, the default, or 1."""
-        owners, references, cells = edge_values
-        own = [key for key in edge_keys if name == ("weight" if key.name.lower() == "weight" else key.name)]
-        wanted = among(references, [key.id for key in own]) & flags(cells.is_valid())
-        owners, others = owners[wanted], plain if name == "weight" else pa.nulls(len(edges), TEXT)
-        result = np.array(numbers(others.fill_null(own[-1].default or "1"), place, options.decimal))
-        result[owners] = 0
-        amounts = numbers(cells.filter(wanted), lambda at: place(owners[at]), options.decimal)
-        return result + np.bincount(owners, amounts, len(edges))
-
-    place, edge_data = partial(link_name, graph), {name: partial(totals, name) for name in names}
-    graph = replace(graph, edge_data=edge_data, own_weight="weight" if "weight" in names else "value")
+    weights = pc.coalesce(edge("weight"), edge("cardinal"))  # version 1.0's name
+    graph = _with_link_values(graph, keys("edge"), values(edges), weights, options.decimal)
     if twice:
         graph = graph.noting(f"Kept the first of several values of {some(twice)}.")
     if about("mode")[0].as_py() == "dynamic":
-        graph = graph.noting(
-            "The graph changes over time; it was read as all that ever exists, with weights summed."
-        )
+        graph = graph.noting("The graph changes over time; it was read as the sum of all that ever exists.")
     default = about("defaultedgetype").fill_null("undirected")
     graph = replace(graph, directed=bool(np.all(arc_flags(default, "undirected", _DIRECTIONS))))
     return with_directions(graph, arc_flags(edge("type"), default[0].as_py(), _DIRECTIONS))
+
+
+def _with_link_values(
+    graph: Parsed, keys: list[Key], values: _Values, weights: Strings, decimal: str | None
+) -> Parsed:
+    """A link's values add up over time. With none, it has its plain weight, the default, or 1."""
+    keys = [key._replace(name="weight") if key.name.lower() == "weight" else key for key in keys]
+    keys.insert(0, Key("weight", "weight", "real", None))  # Gephi knows this one undeclared
+    size, place = len(weights), partial(link_name, graph)
+
+    def totals(name: str) -> Floats:
+        owners, references, cells = values
+        own = [key for key in keys if key.name == name]
+        wanted = among(references, [key.id for key in own]) & flags(cells.is_valid())
+        owners, plain = owners[wanted], weights if name == "weight" else pa.nulls(size, TEXT)
+        result = np.array(numbers(plain.fill_null(own[-1].default or "1"), place, decimal))
+        result[owners] = 0
+        amounts = numbers(cells.filter(wanted), lambda at: place(owners[at]), decimal)
+        return result + np.bincount(owners, amounts, size)
+
+    names = list(columns_by_name(keys, *values, size)[0])
+    if "value" not in names or weights.null_count < size:
+        names.insert(0, "weight")
+    edge_data = {name: partial(totals, name) for name in names}
+    return replace(graph, edge_data=edge_data, own_weight=None if "weight" in names else "value")
 
 
 def write(out: Export) -> Iterator[Any]:

@@ -38,16 +38,17 @@ def attached(graph: Parsed, path: Path, named: bool = False) -> Parsed | None:
     A file that the caller has not `named` must fit the links, or else it is left over from other ones.
     """
     table, typed = _load(path)
-    if table is None or not _is_signed(table) or graph.modes is not None:
+    if (
+        table is None
+        or not _is_signed(table)
+        or (graph.modes is not None and "mode" not in table.column_names)
+    ):
         return None
     ids = table["Id"].combine_chunks().cast(TEXT)
     places = positions(as_text(graph.labels), ids)
-    if (
-        ids.null_count
-        or len(ids.unique()) < len(ids)
-        or (named and (graph.ids is not None or (places < 0).any()))
-    ):
-        return None  # it was edited, or serves another graph: a table like any other
+    serves_another = named and (graph.ids is not None or (places < 0).any())
+    if serves_another or ids.null_count or len(ids.unique()) < len(ids):
+        return None  # it is then a table like any other
     with naming(path):
         check_attribute_count(table.num_columns)
         way_out = "pass {nodes:False} to leave it out, or {nodes:True} to use it as it is"
@@ -70,6 +71,7 @@ def attached(graph: Parsed, path: Path, named: bool = False) -> Parsed | None:
         sources=places[np.asarray(graph.sources, int)],
         targets=places[np.asarray(graph.targets, int)],
         node_data={name: to_values(column.combine_chunks()) for name, column in columns.items()},
+        modes=None,  # the attribute has them
     )
 
 
@@ -83,10 +85,8 @@ def check_replaceable(links: Path, out: Export | None = None) -> None:
         return
     table, _ = _load(path)
     if table is not None and (_is_signed(table) or links.exists()):
-        untouched = (
-            _is_signed(table) and links.exists() and path.stat().st_mtime_ns <= links.stat().st_mtime_ns
-        )
-        if untouched or out is None:
+        edited = not links.exists() or path.stat().st_mtime_ns > links.stat().st_mtime_ns
+        if out is None or (_is_signed(table) and not edited):
             return
         kept = {"Id", *out.node_file().columns, *out.table.columns}.issuperset(table.column_names)
         if kept and (positions(table["Id"].combine_chunks().cast(TEXT), out.labels) >= 0).all():
@@ -100,7 +100,7 @@ def check_replaceable(links: Path, out: Export | None = None) -> None:
 def _load(path: Path) -> tuple[Any, bool]:
     """The Arrow table of a file whose first column is `Id`, or None; and whether its columns have types."""
     try:
-        data = read_bytes(path)
+        data = read_bytes(path) if path.is_file() else b""  # a pipe can be read only once
         typed = data.startswith(b"PAR1")
         table = parquet.load(data) if typed else _text_table(data)
     except (ToolkitError, pa.ArrowException, ValueError):

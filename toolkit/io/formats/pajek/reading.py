@@ -16,11 +16,7 @@ from toolkit.errors import InputError
 from toolkit.io.files import utf8
 from toolkit.io.formats.adjacency import filled_cells
 from toolkit.io.formats.hints import Hints
-from toolkit.io.formats.node_declarations import (
-    fetched,
-    linkless_graph,
-    reordered,
-)
+from toolkit.io.formats.node_declarations import fetched, linkless_graph, reordered
 from toolkit.io.formats.pajek.sections import (
     node_values,
     pick_network,
@@ -30,12 +26,7 @@ from toolkit.io.formats.pajek.sections import (
 )
 from toolkit.io.formats.pajek.vertices import node_counts, read_vertices
 from toolkit.io.options import Options, Parsed
-from toolkit.io.strings import (
-    Strings,
-    encode,
-    matches,
-    positions,
-)
+from toolkit.io.strings import Strings, encode, matches, positions
 from toolkit.io.tables.rows import Rows
 from toolkit.io.values import as_labels, node_numbers, numbers
 

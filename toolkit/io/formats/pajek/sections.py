@@ -14,15 +14,9 @@ from toolkit._util.arrays import Ints
 from toolkit._util.wording import counted, some
 from toolkit.errors import InputError, Note
 from toolkit.io.files import utf8
-from toolkit.io.formats.node_declarations import (
-    node_count,
-)
+from toolkit.io.formats.node_declarations import node_count
 from toolkit.io.options import pick_part
-from toolkit.io.strings import (
-    Strings,
-    flags,
-    matches,
-)
+from toolkit.io.strings import Strings, matches
 from toolkit.io.tables.rows import Rows, words
 from toolkit.io.values import node_numbers
 
@@ -104,10 +98,12 @@ def pick_relation(
     for section in sections:
         heading = re.match(r':\s*(\d{1,9})\s*"?([^"]*)', section.argument)
         number = int(heading[1]) if heading else 1
-        rows, relations = _without_relations(section.rows(), number)
+        rows, relations = section.rows(), np.full(1, number)
+        if b":" in section.text:
+            rows, relations = _without_relations(rows, number)
         if heading:
             names[number] = heading[2].strip() or names.get(number, "")
-        for other in pd.unique(relations).tolist():
+        for other in pd.unique(relations[: len(rows)]).tolist():
             names.setdefault(other, "")
         numbered.append((section, rows, relations))
     titles = [name or f"relation {number}" for number, name in names.items()]
@@ -116,19 +112,19 @@ def pick_relation(
         notes = (Note(fact, "pass {sheet} for one alone"),) if len(titles) > 1 else ()
         return [(section, rows) for section, rows, _ in numbered], notes
     number = list(names)[pick_part(wanted, titles, "relation")[0]]
-    chosen = [(section, rows.where(relations == number)) for section, rows, relations in numbered]
+    chosen = [
+        (section, rows.where(np.resize(relations == number, len(rows))))
+        for section, rows, relations in numbered
+    ]
     return [pair for pair in chosen if len(pair[1])] or chosen, ()
 
 
 def _without_relations(rows: Rows, usual: int) -> tuple[Rows, Ints]:
     """The rows without any leading `2:`, and each one's relation."""
     first, relations = rows.column(0), np.full(len(rows), usual)
-    marked = flags(pc.ends_with(first, ":"))
-    if marked.any():
-        marked &= matches(first, r"^\d{1,9}:$") & (rows.widths > 1)
-        relations[marked] = pc.ascii_rtrim(first.filter(marked), ":").cast(pa.int64())
-        rows = replace(rows, starts=rows.starts + marked, widths=rows.widths - marked)
-    return rows, relations
+    marked = matches(first, r"^\d{1,9}:$") & (rows.widths > 1)
+    relations[marked] = pc.ascii_rtrim(first.filter(marked), ":").cast(pa.int64())
+    return replace(rows, starts=rows.starts + marked, widths=rows.widths - marked), relations
 
 
 def values_of_network(

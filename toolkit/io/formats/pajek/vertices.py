@@ -11,22 +11,9 @@ import pyarrow.compute as pc
 from toolkit._util.arrays import ranges
 from toolkit.errors import InputError
 from toolkit.io.escapes import from_entities
-from toolkit.io.formats.node_declarations import (
-    LazyColumns,
-    columns_by_key,
-    node_count,
-    numbering,
-)
+from toolkit.io.formats.node_declarations import LazyColumns, columns_by_key, node_count, numbering
 from toolkit.io.formats.pajek.sections import Section
-from toolkit.io.strings import (
-    TEXT,
-    Strings,
-    among,
-    encode,
-    matches,
-    rewrite,
-    take,
-)
+from toolkit.io.strings import TEXT, Strings, among, encode, matches, rewrite, take
 from toolkit.io.tables.rows import Rows
 from toolkit.io.values import node_numbers
 

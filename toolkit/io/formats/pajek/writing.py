@@ -12,13 +12,7 @@ from toolkit._util.arrays import inverse
 from toolkit.io.escapes import AMBIGUOUS_AMPERSAND, to_entities
 from toolkit.io.formats.export_columns import Export, optional
 from toolkit.io.formats.pajek.vertices import EMPTY, SHAPES
-from toolkit.io.strings import (
-    Strings,
-    among,
-    content,
-    joined,
-    rewrite,
-)
+from toolkit.io.strings import Strings, among, content, joined, rewrite
 
 # Parameters that set a node's looks: Pajek's own, and then the names that igraph and networkx give some.
 _KEYWORDS = (
