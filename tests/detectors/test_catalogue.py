@@ -139,6 +139,12 @@ def test_dendrograms_are_cut_at_their_highest_modularity(name, method):
         assert tk.metrics.modularity(g, detect(g, name)) == pytest.approx(best, abs=1e-9)
 
 
+def test_label_propagation_uses_the_queue_on_an_undirected_path():
+    p = detect(igraph.Graph.Ring(50_000, circular=False), "label_propagation")
+    assert p.provenance["variant"] == "fast"
+    assert p.sizes.min() >= 2
+
+
 @pytest.mark.parametrize("circular", [False, True])
 def test_a_label_travels_along_a_long_chain_of_arcs(circular):
     chain = igraph.Graph.Ring(20_000, directed=True, circular=circular)

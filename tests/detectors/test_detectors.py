@@ -62,7 +62,7 @@ def test_other_objectives_find_cliques(objective):
     options = {"resolution": 0.5} if objective == "cpm" else {}
     p = tk.leiden(nx.to_dict_of_lists(nx.ring_of_cliques(4, 5)), objective=objective, **options)
     assert p.communities() == [set(range(start, start + 5)) for start in range(0, 20, 5)]
-    assert p.provenance["engine"] == "leidenalg"
+    assert p.provenance["engine"] == ("native" if objective == "cpm" else "leidenalg")
 
 
 def test_fixed_nodes_stay():
@@ -114,10 +114,10 @@ def test_without_ties_every_node_is_alone(detector, adjacency):
         ({"seed": None}, "seed must be a whole number"),
         ({"resolution": -1}, "resolution must be a number of at least 0"),
         ({"n_iterations": 0}, "at least 1, or -1"),
-        ({"engine": "igraph", "objective": "cpm"}, "need engine='leidenalg'"),
+        ({"engine": "igraph", "objective": "cpm"}, "igraph engine has only modularity"),
         ({"objective": "surprise", "resolution": 2}, "no resolution"),
-        ({"fixed": ["a"]}, "need `initial`"),
-        ({"initial": {"a": 0}, "fixed": ["b"]}, "no community in `initial`: 'b'"),
+        ({"fixed": ["a"]}, "pass initial"),
+        ({"initial": {"a": 0}, "fixed": ["b"]}, "no initial community: 'b'"),
     ],
 )
 def test_a_wrong_leiden_option_is_named(options, message):

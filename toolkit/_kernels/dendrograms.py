@@ -1,4 +1,4 @@
-"""Cutting a dendrogram."""
+"""Reading a dendrogram."""
 
 import numpy as np
 
@@ -7,13 +7,14 @@ from toolkit._util.arrays import Floats, Ints
 
 
 @kernel
-def best_cut(
-    merges: Ints, sources: Ints, targets: Ints, weights: Floats | None, degrees: Floats, tolerance: float
-) -> Ints:
-    """Each node's community at the first level of highest modularity. Merge t makes cluster n + t."""
+def merge_gains(
+    merges: Ints, sources: Ints, targets: Ints, weights: Floats, degrees: Floats
+) -> tuple[Ints, Floats]:
+    """For each merge, a node of either side and the gain in modularity. Merge t makes cluster n + t."""
     n, steps = len(degrees), len(merges)
     arcs = degrees.sum()
     share, size = degrees / arcs, np.ones(n, np.int64)
+    sides = np.empty((steps, 2), np.int64)
     gain = np.zeros(steps + 1)  # the last cell takes the links that no merge joins
     # A union–find forest that is shallow by size alone, so each node can keep the time of its merge.
     parent, joined = np.arange(n), np.full(n, steps)
@@ -22,7 +23,7 @@ def best_cut(
         small, large = root[merges[t, 0]], root[merges[t, 1]]
         if size[small] > size[large]:
             small, large = large, small
-        gain[t] = -2 * share[small] * share[large]
+        sides[t, 0], sides[t, 1], gain[t] = small, large, -2 * share[small] * share[large]
         parent[small], joined[small], root[n + t] = large, t, large
         size[large] += size[small]
         share[large] += share[small]
@@ -34,14 +35,5 @@ def best_cut(
             t, u = joined[u], parent[u]
             if t == steps:
                 break
-        gain[t] += 2 * (1.0 if weights is None else weights[e]) / arcs
-    cut, above_best = 0, 0.0
-    for t in range(steps):
-        above_best += gain[t]
-        if above_best > tolerance:
-            cut, above_best = t + 1, 0.0
-    communities = np.arange(n)
-    for node in range(n):
-        while joined[communities[node]] < cut:
-            communities[node] = parent[communities[node]]
-    return communities
+        gain[t] += 2 * weights[e] / arcs
+    return sides, gain[:steps]

@@ -1,12 +1,14 @@
 """The one place that calls Numba."""
 
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from llvmlite import ir
 from numba.core import cgutils, event
+from numba.core.caching import FunctionCache
 from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import intrinsic
 
@@ -21,11 +23,23 @@ CACHED_NODES = 200_000
 
 def kernel(function: F) -> F:
     """Compile on first call, release the GIL, and keep the machine code on disk where that is possible."""
-    options = {"nogil": True, "error_model": "numpy"}
-    try:
-        return cast(F, numba.njit(cache=True, **options)(function))
-    except RuntimeError:  # no folder is writable
-        return cast(F, numba.njit(**options)(function))
+    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    with suppress(RuntimeError):  # no folder is writable
+        compiled._cache = _ForgivingCache(function)
+    return cast(F, compiled)
+
+
+class _ForgivingCache(FunctionCache):  # type: ignore[misc]
+    """Numba's cache, in which a damaged file or a failed write costs only a compilation."""
+
+    @contextmanager
+    def _guard_against_spurious_io_errors(self) -> Iterator[None]:
+        """Numba loads and saves under this. The index goes, since it may name a bad or an outdated file."""
+        try:
+            yield
+        except Exception:  # a damaged pickle can raise anything
+            with suppress(OSError):
+                Path(self._cache_file._index_path).unlink()
 
 
 def inlined(function: F) -> F:

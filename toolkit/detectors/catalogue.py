@@ -15,7 +15,7 @@ from toolkit.convert.partitions import as_partition, detector_partition
 from toolkit.core.cover import Cover
 from toolkit.core.graph import Graph
 from toolkit.core.partition import Partition
-from toolkit.detectors import classics
+from toolkit.detectors import agglomerative, classics
 from toolkit.detectors.cdlib import adapted
 from toolkit.detectors.clpa import clpa
 from toolkit.detectors.leiden import leiden
@@ -49,8 +49,8 @@ DETECTORS = {  # function, follows direction, follows weights, deterministic, li
     "louvain": Detector(classics.louvain, False, True, False, "igraph"),
     "infomap": Detector(classics.infomap, True, True, False, "igraph"),
     "label_propagation": Detector(classics.label_propagation, True, True, False, "igraph"),
-    "walktrap": Detector(classics.walktrap, False, True, True, "igraph"),
-    "fast_greedy": Detector(classics.fast_greedy, False, True, True, "igraph"),
+    "walktrap": Detector(agglomerative.walktrap, False, True, True, "igraph"),
+    "fast_greedy": Detector(agglomerative.fast_greedy, False, True, True, "igraph"),
     "sbm": Detector(sbm, True, True, False, "graph-tool"),
 }
 

@@ -1,7 +1,7 @@
 """Our own engine for Leiden: its rounds and levels, on numbered nodes. The kernels release the GIL."""
 
 import zlib
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,20 +10,12 @@ from toolkit import _kernels
 from toolkit._util.arrays import Flags, Floats, Ints, frozen
 from toolkit._util.threads import stop_if_abandoned
 from toolkit.core.links import Links
-
-Masses: TypeAlias = tuple[Floats, Floats]
-"""Each node's out and in. A partition scores the weight inside communities, less Σ out(c)·in(c)."""
+from toolkit.detectors.objectives import Masses, modularity_masses
 
 _UNWEIGHTED = frozen(np.ones(1))
 _MOST_SWEEPS = 8  # of one level: later ones gain little, and a call must end for Ctrl-C to be heard
 _LARGE = 50_000  # links, from which the opening stands for the first round and is no longer an extra
 _BLOCKS = 1024  # nodes are shuffled in blocks, since a full shuffle waits on memory
-
-
-def modularity_masses(links: Links, resolution: float = 1.0) -> Masses:
-    """The masses under which the score is modularity times the total weight, directed or not."""
-    leaving, entering = links.degrees
-    return leaving / (links.total or 1) * (resolution if links.directed else resolution / 4), entering
 
 
 def leiden_membership(

@@ -1,5 +1,6 @@
 """The stochastic block model, on graph-tool."""
 
+import inspect
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +13,7 @@ from toolkit._util.checks import check_flag, require
 from toolkit.core.graph import Graph
 from toolkit.core.partition import Partition
 from toolkit.detectors.membership import detected_partition
+from toolkit.errors import InputError
 from toolkit.structure.igraph_calls import relative_weights, seeded
 
 
@@ -31,15 +33,29 @@ def sbm(g: Graph, *, seed: int = 0, degree_corrected: bool = True) -> Partition:
     graph = graph_tool.Graph(g.n_nodes, directed=g.directed)
     graph.add_edge_list(np.column_stack([g.links.sources, g.links.targets]))
     model: dict[str, Any] = {"deg_corr": degree_corrected}
+    state_class = graph_tool.BlockState
     if (weights := relative_weights(g.links)) and min(weights) < max(weights):
         covariate = graph.new_edge_property("double")
         covariate.a = weights  # the array is in the order of insertion
-        model |= {"recs": [covariate], "rec_types": ["real-exponential"]}
+        state_class, keyword = _weighted_model(graph_tool)
+        model |= {keyword: [covariate], "rec_types": ["real-exponential"]}
     with _reproducible(graph_tool, seed):
-        state = graph_tool.minimize_blockmodel_dl(graph, state_args=model)
+        state = graph_tool.minimize_blockmodel_dl(graph, state=state_class, state_args=model)
         return detected_partition(
             g, state.get_blocks().a, **settings, description_length=float(state.entropy())
         )
+
+
+def _weighted_model(graph_tool: ModuleType) -> tuple[Any, str]:
+    """The class and the keyword that take covariates. A class only warns of a keyword that it lacks."""
+    for name, keyword in (("WeightedBlockState", "rec"), ("BlockState", "recs")):
+        state_class = getattr(graph_tool, name, None)
+        if state_class and keyword in inspect.signature(state_class.__init__).parameters:
+            return state_class, keyword
+    raise InputError(
+        "this version of graph-tool has no known way to take a block model's weights",
+        "install graph-tool 2.98, or load the graph with {weight:False}",
+    )
 
 
 @contextmanager

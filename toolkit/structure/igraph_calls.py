@@ -30,6 +30,15 @@ def relative_weights(links: Links) -> list[float] | None:
     return weights
 
 
+def call_detector(method: str, links: Links, seed: int, *settings: Any) -> Any:
+    """Call `community_<method>` of igraph's base class, which takes weights first and returns lists."""
+    import igraph
+
+    graph, weights = numbered_igraph(links), relative_weights(links)
+    with seeded(seed):
+        return getattr(igraph.GraphBase, f"community_{method}")(graph, weights, *settings)
+
+
 @contextmanager
 def seeded(seed: int) -> Iterator[None]:
     """Make igraph repeatable: a private generator in place of the process-wide `random`, and one thread.
