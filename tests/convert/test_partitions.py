@@ -1,6 +1,7 @@
 from types import SimpleNamespace
 
 import igraph
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -93,3 +94,50 @@ def test_frozen_sets_are_groups_unless_the_keys_are_nodes():
     assert tk.as_partition({v: frozenset(half) for half in HALVES for v in half}, g).communities() == HALVES
     with pytest.raises(KeyError, match="no node 'z'"):
         tk.leiden(g)["z"]
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_a_list_that_could_follow_the_order_or_the_numbers_asks(first):
+    h = igraph.Graph([(0, 2), (2, 4), (0, 4), (1, 3), (3, 5), (1, 5)])
+    graph, membership = nx.Graph([(u + first, v + first) for u, v in h.get_edgelist()]), [0, 1] * 3
+    for g in (graph, tk.as_graph(graph)):
+        with pytest.raises(tk.InputError, match=rf"order {first}, .*enumerate\(membership, {first}\)"):
+            tk.metrics.modularity(g, np.array(membership))
+    with pytest.raises(tk.InputError, match="may follow that order"):
+        tk.agreement(tk.leiden(graph), membership)
+    assert tk.metrics.modularity(graph, dict(enumerate(membership, first))) == 0.5
+    assert tk.metrics.modularity(list(graph.edges), membership) == 0.5
+
+
+def test_a_detector_s_list_and_an_attribute_follow_the_nodes():
+    graph = nx.Graph([(0, 2), (1, 3)])
+    nx.set_node_attributes(graph, {0: "x", 2: "x", 1: "y", 3: "y"}, "side")
+    assert tk.detect(graph, lambda g, seed: [0, 0, 1, 1]).communities() == [{0, 2}, {1, 3}]
+    assert tk.as_partition("side", graph).communities() == [{0, 2}, {1, 3}]
+
+
+def test_a_partition_of_more_nodes():
+    p, graph = tk.as_partition(MAPPING, parse(BARBELL).graph()), nx.path_graph("cba")
+    with pytest.raises(tk.InputError, match=r"not in the graph: 'd', 'e', 'f'.*p\.restricted\(g\)"):
+        tk.metrics.modularity(graph, p)
+    for q in (p.restricted(graph), tk.as_partition(MAPPING, graph, partial=True)):
+        assert (list(q.to_series().items()), q.n_communities) == ([("c", "x"), ("b", "x"), ("a", "x")], 1)
+    assert tk.agreement(MAPPING, [set("ab"), set("cz")], graph)["nodes"] == 3
+    assert tk.leiden(graph, initial=MAPPING).n_communities == 1
+
+
+@pytest.mark.parametrize(
+    ("x", "message"),
+    [({1: 0, 2: 0, 3: 1}, "counts its nodes from 1"), ({"0": 0, "1": 1}, "another type"), ({7: 0}, "graph: 7")],
+)
+def test_partial_does_not_excuse_the_wrong_labels(x, message):
+    with pytest.raises(tk.InputError, match=message):
+        tk.as_partition(x, nx.path_graph(3), partial=True)
+
+
+@pytest.mark.parametrize("twin", ["SALES", "sales", "Sales ", " Sales"])
+def test_names_that_differ_only_in_case_or_spacing_ask(twin):
+    teams = {"a": "Sales", "b": twin, "c": "Legal"}
+    for call in (tk.as_partition, tk.as_cover):
+        with pytest.raises(tk.InputError, match="only in case or spacing"):
+            call(teams, nx.path_graph("abc"))
