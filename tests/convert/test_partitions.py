@@ -24,6 +24,8 @@ FORMS = {
     "array": lambda: np.array([0.0, 0, 0, 1, 1, 1]),
     "mixed names": lambda: [1, 1, 1, "1", "1", "1"],
     "table": lambda: pd.DataFrame({"node": list(MAPPING), "community": list(MAPPING.values())}),
+    "table with remarks": lambda: pd.DataFrame({"name": [*MAPPING], "team": [*MAPPING.values()], "Remarks": ""}),
+    "table by node": lambda: pd.DataFrame({"community": MAPPING, "name": "someone"}),
     "clustering": lambda: igraph.VertexClustering(REVERSED, [1, 1, 1, 0, 0, 0]),
     "cdlib": lambda: SimpleNamespace(communities=[list("abc"), list("def")]),
     "from another order": lambda: tk.leiden(parse(BARBELL).shuffled(1).graph()),

@@ -76,7 +76,7 @@ def test_lazega_s_lawyers_each_have_their_own_row(public):
         ([(1, 2), (2, 3)], {"team": list("xyx")}, "row numbers"),
         (PATH, {"id": [1, 2]}, "2 rows, and the matrix 3"),
         (PATH, {"id": [1, 2, 3, 4]}, "4 rows, and the matrix 3"),
-        (PATH, {"team": list("xx")}, "2 rows, and the matrix 3"),
+        (PATH, {"team": list("xx")}, "row numbers do not cover"),
         ([("a", "b")], {"id": list("pq")}, "no column .* names the graph's nodes"),
         ([("a", "b")], {"id": list("aab"), "team": list("xyz")}, "differ for the same node: 'a'"),
         ([("a", "b")], {"id": ["a", None]}, "names no node in the rows 1"),

@@ -65,11 +65,12 @@ def as_partition_or_cover(x: PartitionLike, g: Graph) -> Partition | Cover:
 
 
 def _memberships(x: PartitionLike, g: Graph | None) -> Memberships:
-    """Beyond a partition's forms: each node's list of communities, and two columns of any names."""
-    if isinstance(x, pd.DataFrame) and x.shape[1] == 2 and "community" not in x.columns:
-        first, second = x.iloc[:, 0], x.iloc[:, 1]
-        swapped = second.name == "node" or (first.name != "node" and _known(second, g) > _known(first, g))
-        return Memberships(second, first) if swapped else Memberships(first, second)
+    """Beyond a partition's forms, a node may list its communities. The graph tells which side has the nodes."""
+    if isinstance(x, pd.DataFrame):
+        rows = memberships_of(x, g)
+        assert rows.nodes is not None
+        turned = _known(rows.nodes, g) == 0 < _known(rows.communities, g)
+        return Memberships(rows.communities, rows.nodes) if turned else rows
     if isinstance(x, str) and g is not None and x in g.attributes:  # `write` joins names with semicolons
         cells = [re.findall("[^;]+", cell) if isinstance(cell, str) else cell for cell in g.attributes[x]]
         return _by_node(g.nodes, cells)
@@ -78,8 +79,8 @@ def _memberships(x: PartitionLike, g: Graph | None) -> Memberships:
         if any(map(is_group, values)):
             rows = _by_node(keys, values)
             assert rows.nodes is not None
-            lead = _known(rows.nodes, g) - _known(rows.communities, g)  # the nodes may be on either side
-            keyed_by_node = lead > 0 or (lead == 0 and isinstance(x, pd.Series) and x.index.name == "node")
+            keyed_by_node = isinstance(x, pd.Series) and x.index.name == "node"
+            keyed_by_node |= _known(rows.nodes, g) > _known(rows.communities, g)
             return rows if keyed_by_node else Memberships(rows.communities, rows.nodes)
     return memberships_of(x, g)
 
@@ -90,5 +91,5 @@ def _by_node(nodes: pd.Index, cells: list[Any]) -> Memberships:
 
 
 def _known(labels: Iterable[Hashable], g: Graph | None) -> int:
-    """How many of the labels, with repeats, name nodes of the graph."""
-    return 0 if g is None else int(np.count_nonzero(g.nodes.get_indexer(hashable_index(labels)) >= 0))
+    """How many of the graph's nodes the labels name."""
+    return 0 if g is None else int(np.count_nonzero(g.nodes.get_indexer(hashable_index(labels).unique()) >= 0))

@@ -11,6 +11,9 @@ import pandas as pd
 from toolkit._util.arrays import Ints
 from toolkit._util.wording import counted, some
 from toolkit.convert.adapters import PARTITION_TYPES, adapter_for
+from toolkit.core.cells import sample_of
+from toolkit.core.columns import member_columns
+from toolkit.core.headings import NODE, find
 from toolkit.core.cover import Cover
 from toolkit.core.graph import Graph
 from toolkit.core.labels import are_consecutive, hashable_index, label_index, label_order, node_index
@@ -153,12 +156,17 @@ def check_spelling(names: pd.Index) -> None:
 
 
 def _from_table(table: pd.DataFrame) -> Memberships:
-    if "community" in table.columns:
-        if "node" in table.columns or table.shape[1] != 2 or table.index.name == "node":
-            return Memberships(table.get("node", table.index), table["community"])
-        return Memberships(table.drop(columns="community").iloc[:, 0], table["community"])
-    if table.shape[1] == 1:
-        return Memberships(table.index, table.iloc[:, 0])
-    raise InputError(
-        "a partition table needs the columns 'node' and 'community'; or pass table.set_index(NODE)[COMMUNITY]"
-    )
+    """The columns mean what they would in a file, except that the index may be the one of nodes."""
+    names = list(map(str, table.columns))
+    has_key = len(names) == 2 or (len(names) > 2 and find(names, NODE) is not None)
+    counts_rows = table.index.names == [None] and table.index.dtype.kind in "iu"
+    if "node" not in names and not (has_key and counts_rows):
+        table = table.assign(node=label_index(table.index))
+    try:
+        node, community = member_columns(list(table.columns), sample_of(table))
+    except InputError:
+        raise InputError(
+            f"cannot tell which of {some(names, most=10) or 'no columns'} has the communities",
+            "name the columns 'node' and 'community', or pass table.set_index(NODE)[COMMUNITY]",
+        ) from None
+    return Memberships(table.iloc[:, node], table.iloc[:, community])

@@ -108,15 +108,15 @@ def _find_key(table: pd.DataFrame, labels: pd.Index, ids: pd.Index | None, is_ba
     likely = [name for at, name in enumerate(table.columns) if at == 0 or table[name].dtype.kind == "O"]
     for columns in (stated, [None, *likely]):
         keys = [
-            _matched(name, table.index if name is None else table[name], labels, ids)
+            _matched(None, table.index, labels, None if counts_rows else ids) if name is None else _matched(name, table[name], labels, ids)
             for name in columns
             if name is None or name in stated or are_names(table[name])
         ]
         best = max(keys, key=lambda key: key.matches, default=None)
         if best is not None and (best.matches or is_bare or not len(labels)):
-            only_row_numbers = best.column is None and counts_rows and isinstance(table.index, pd.RangeIndex)
-            if only_row_numbers and best.matches < min(len(labels), len(table)):
-                raise InputError("the node table's row numbers are not the graph's labels", _STATE_THE_KEY)
+            row_numbers = best.column is None and counts_rows and table.index.equals(pd.RangeIndex(len(table)))
+            if row_numbers and best.matches < len(labels):
+                raise InputError(f"the node table's row numbers do not cover the graph's {counted(len(labels), 'label')}", _STATE_THE_KEY)
             return best
     raise InputError(
         f"no column of the node table names the graph's nodes, such as {some(labels, most=3)}", _STATE_THE_KEY
