@@ -137,9 +137,9 @@ def test_partial_does_not_excuse_the_wrong_labels(x, message):
         tk.as_partition(x, nx.path_graph(3), partial=True)
 
 
-@pytest.mark.parametrize("twin", ["SALES", "sales", "Sales ", " Sales"])
+@pytest.mark.parametrize("twin", ["SALES", "sales", "Sales ", " Sales", "Sales.", "Ｓａｌｅｓ"])
 def test_names_that_differ_only_in_case_or_spacing_ask(twin):
     teams = {"a": "Sales", "b": twin, "c": "Legal"}
     for call in (tk.as_partition, tk.as_cover):
-        with pytest.raises(tk.InputError, match="only in case or spacing"):
+        with pytest.raises(tk.InputError, match="differ only in case"):
             call(teams, nx.path_graph("abc"))

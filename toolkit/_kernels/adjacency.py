@@ -131,7 +131,7 @@ def largest_components(sources: Ints, targets: Ints, turn: Ints, removals: int) 
     result = np.empty(removals + 1, np.int64)
     largest, e = 0, 0
     for removed in range(removals, -1, -1):
-        largest = max(largest, removed < len(turn))
+        largest = max(largest, int(removed < len(turn)))
         while e < len(sources) and min(turn[sources[e]], turn[targets[e]]) >= removed:
             u, v = _root(parent, sources[e]), _root(parent, targets[e])
             if u != v:

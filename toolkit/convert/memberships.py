@@ -1,6 +1,7 @@
 """Every way of writing a partition or a cover, as one list of nodes beside their communities."""
 
 import os
+import unicodedata
 from collections.abc import Collection, Hashable, Iterable, Mapping
 from itertools import chain
 from typing import Any, NamedTuple
@@ -145,12 +146,12 @@ def check_spelling(names: pd.Index) -> None:
     """Refuse communities whose names differ only in case or spacing, as typed ones do by mistake."""
     spellings: dict[str, str] = {}
     for name in names.tolist() if names.dtype.kind == "O" else ():
-        if (
-            isinstance(name, str)
-            and spellings.setdefault(key := " ".join(name.casefold().split()), name) != name
-        ):
+        if not isinstance(name, str) or len(name) < 2:  # letters run out, so A beside a is meant
+            continue
+        key = " ".join(unicodedata.normalize("NFKC", name).casefold().rstrip(". ").split())
+        if spellings.setdefault(key, name) != name:
             raise InputError(
-                f"the communities {spellings[key]!r} and {name!r} differ only in case or spacing",
+                f"the communities {spellings[key]!r} and {name!r} differ only in case, spacing or a full stop",
                 "spell them alike if they are one, or else rename one",
             )
 

@@ -154,7 +154,7 @@ class Links:
     @property
     @memo
     def adjacency(self) -> Adjacency:
-        """Each node's neighbours, for links that are undirected and without loops."""
+        """Each node's neighbours, for links without loops. Arcs are listed from both ends, in no order."""
         indptr, indices, weights = _kernels.adjacency.both_ways(
             self.n, self.sources, self.targets, self.weights
         )
