@@ -71,7 +71,9 @@ def test_omega_of_partitions_is_the_adjusted_rand_index_however_many_pairs():
 def test_cdlib_s_results_are_covers_only_if_they_overlap():
     g = parse(BARBELL).graph()
     overlapping = SimpleNamespace(communities=[list("abcd"), list("def")], overlap=False)
-    assert tk.agreement(overlapping, overlapping).to_dict() == close({"onmi": 1, "omega": 1, "f1": 1, "nodes": 6})
+    assert tk.agreement(overlapping, overlapping).to_dict() == close(
+        {"onmi": 1, "omega": 1, "f1": 1, "nodes": 6}
+    )
     assert tk.agreement(SimpleNamespace(communities=HALVES, overlap=False), HALVES, g)["nmi"] == close(1)
     assert tk.agreement(tk.as_partition(HALVES, g), tk.as_cover(HALVES))["omega"] == 1
     with pytest.raises(tk.InputError, match="share no node"):

@@ -24,7 +24,9 @@ FORMS = {
     "array": lambda: np.array([0.0, 0, 0, 1, 1, 1]),
     "mixed names": lambda: [1, 1, 1, "1", "1", "1"],
     "table": lambda: pd.DataFrame({"node": list(MAPPING), "community": list(MAPPING.values())}),
-    "table with remarks": lambda: pd.DataFrame({"name": [*MAPPING], "team": [*MAPPING.values()], "Remarks": ""}),
+    "table with remarks": lambda: pd.DataFrame(
+        {"name": [*MAPPING], "team": [*MAPPING.values()], "Remarks": ""}
+    ),
     "table by node": lambda: pd.DataFrame({"community": MAPPING, "name": "someone"}),
     "clustering": lambda: igraph.VertexClustering(REVERSED, [1, 1, 1, 0, 0, 0]),
     "cdlib": lambda: SimpleNamespace(communities=[list("abc"), list("def")]),
@@ -130,7 +132,11 @@ def test_a_partition_of_more_nodes():
 
 @pytest.mark.parametrize(
     ("x", "message"),
-    [({1: 0, 2: 0, 3: 1}, "counts its nodes from 1"), ({"0": 0, "1": 1}, "another type"), ({7: 0}, "graph: 7")],
+    [
+        ({1: 0, 2: 0, 3: 1}, "counts its nodes from 1"),
+        ({"0": 0, "1": 1}, "another type"),
+        ({7: 0}, "graph: 7"),
+    ],
 )
 def test_partial_does_not_excuse_the_wrong_labels(x, message):
     with pytest.raises(tk.InputError, match=message):

@@ -61,7 +61,10 @@ def test_a_bare_matrix_takes_a_row_for_each_node(table, labels):
 
 
 def test_lazega_s_lawyers_each_have_their_own_row(public):
-    matrix, people = np.loadtxt(public / "data/lazega_advice.dat"), pd.read_csv(public / "data/lazega_people.csv")
+    matrix, people = (
+        np.loadtxt(public / "data/lazega_advice.dat"),
+        pd.read_csv(public / "data/lazega_people.csv"),
+    )
     g = tk.as_graph(matrix, nodes=people.sample(frac=1, random_state=0))
     assert (g.n_nodes, g.n_edges) == (71, 892)
     assert g.node_data["age"].to_dict() == people.set_index("id")["age"].to_dict()

@@ -60,7 +60,9 @@ def rustworkx_path():
     [
         lambda: nx.Graph([("a", "b", {"weight": 2}), ("b", "c")]),
         lambda: nx.MultiGraph([("a", "b", {"Weight": 2}), ("b", "c")]),
-        lambda: igraph.Graph([(0, 1), (1, 2)], vertex_attrs={"name": [*"abc"]}, edge_attrs={"weight": [2, None]}),
+        lambda: igraph.Graph(
+            [(0, 1), (1, 2)], vertex_attrs={"name": [*"abc"]}, edge_attrs={"weight": [2, None]}
+        ),
         lambda: [("a", "b", 2), ("b", "c")],
         lambda: [("a", "b", {"weight": 2}), ("b", "c", {})],
         lambda: {"a": {"b": 2}, "b": ["c"]},

@@ -8,7 +8,14 @@ from toolkit._util.arrays import Floats, Ints
 
 @kernel
 def shared_neighbours(
-    indptr: Ints, indices: Ints, nodes: Ints, worth: Floats, most: int, ends: Ints, targets: Ints, weights: Floats
+    indptr: Ints,
+    indices: Ints,
+    nodes: Ints,
+    worth: Floats,
+    most: int,
+    ends: Ints,
+    targets: Ints,
+    weights: Floats,
 ) -> int:
     """Count the pairs u < v of `nodes` that share a neighbour, giving up past `most`.
 

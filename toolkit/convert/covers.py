@@ -65,7 +65,7 @@ def as_partition_or_cover(x: PartitionLike, g: Graph) -> Partition | Cover:
 
 
 def _memberships(x: PartitionLike, g: Graph | None) -> Memberships:
-    """Beyond a partition's forms, a node may list its communities. The graph tells which side has the nodes."""
+    """As for a partition, but a node may list its communities. The graph tells which side has the nodes."""
     if isinstance(x, pd.DataFrame):
         rows = memberships_of(x, g)
         assert rows.nodes is not None
@@ -92,4 +92,6 @@ def _by_node(nodes: pd.Index, cells: list[Any]) -> Memberships:
 
 def _known(labels: Iterable[Hashable], g: Graph | None) -> int:
     """How many of the graph's nodes the labels name."""
-    return 0 if g is None else int(np.count_nonzero(g.nodes.get_indexer(hashable_index(labels).unique()) >= 0))
+    return (
+        0 if g is None else int(np.count_nonzero(g.nodes.get_indexer(hashable_index(labels).unique()) >= 0))
+    )

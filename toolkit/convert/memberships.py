@@ -14,9 +14,9 @@ from toolkit._util.wording import counted, some
 from toolkit.convert.adapters import PARTITION_TYPES, adapter_for
 from toolkit.core.cells import sample_of
 from toolkit.core.columns import member_columns
-from toolkit.core.headings import NODE, find
 from toolkit.core.cover import Cover
 from toolkit.core.graph import Graph
+from toolkit.core.headings import NODE, find
 from toolkit.core.labels import are_consecutive, hashable_index, label_index, label_order, node_index
 from toolkit.core.partition import Partition
 from toolkit.errors import InputError, InputTypeError
@@ -151,7 +151,7 @@ def check_spelling(names: pd.Index) -> None:
         key = " ".join(unicodedata.normalize("NFKC", name).casefold().rstrip(". ").split())
         if spellings.setdefault(key, name) != name:
             raise InputError(
-                f"the communities {spellings[key]!r} and {name!r} differ only in case, spacing or a full stop",
+                f"the communities {spellings[key]!r} and {name!r} differ only in case or punctuation",
                 "spell them alike if they are one, or else rename one",
             )
 

@@ -108,15 +108,22 @@ def _find_key(table: pd.DataFrame, labels: pd.Index, ids: pd.Index | None, is_ba
     likely = [name for at, name in enumerate(table.columns) if at == 0 or table[name].dtype.kind == "O"]
     for columns in (stated, [None, *likely]):
         keys = [
-            _matched(None, table.index, labels, None if counts_rows else ids) if name is None else _matched(name, table[name], labels, ids)
+            _matched(None, table.index, labels, None if counts_rows else ids)
+            if name is None
+            else _matched(name, table[name], labels, ids)
             for name in columns
             if name is None or name in stated or are_names(table[name])
         ]
         best = max(keys, key=lambda key: key.matches, default=None)
         if best is not None and (best.matches or is_bare or not len(labels)):
-            row_numbers = best.column is None and counts_rows and table.index.equals(pd.RangeIndex(len(table)))
+            row_numbers = (
+                best.column is None and counts_rows and table.index.equals(pd.RangeIndex(len(table)))
+            )
             if row_numbers and best.matches < len(labels):
-                raise InputError(f"the node table's row numbers do not cover the graph's {counted(len(labels), 'label')}", _STATE_THE_KEY)
+                raise InputError(
+                    f"the node table's row numbers do not cover the graph's {counted(len(labels), 'label')}",
+                    _STATE_THE_KEY,
+                )
             return best
     raise InputError(
         f"no column of the node table names the graph's nodes, such as {some(labels, most=3)}", _STATE_THE_KEY

@@ -6,7 +6,16 @@ import numpy as np
 import pandas as pd
 
 from toolkit import _kernels
-from toolkit._util.arrays import TOLERANCE, Floats, Ints, inverse, run_starts, sort_with_order, stable_order, totals
+from toolkit._util.arrays import (
+    TOLERANCE,
+    Floats,
+    Ints,
+    inverse,
+    run_starts,
+    sort_with_order,
+    stable_order,
+    totals,
+)
 from toolkit._util.checks import check_number, check_seed
 from toolkit._util.threads import in_parallel
 from toolkit.convert.graphs import ensure_graph
@@ -73,7 +82,9 @@ def _personas(links: Links, owner: Ints, seed: int) -> tuple[Ints, Ints]:
         rows = indptr[batch[0] : batch[1] + 1]
         size, egos = int(rows[-1] - rows[0]), owner[rows[0] : rows[-1]] - batch[0]
         pairs = np.empty((2, size * _EGO_LINKS + 1), np.int32)
-        count = _kernels.ego_networks.links_among_neighbours(rows, indices, up_ptr, up, _EGO_LINKS, pairs[0], pairs[1])
+        count = _kernels.ego_networks.links_among_neighbours(
+            rows, indices, up_ptr, up, _EGO_LINKS, pairs[0], pairs[1]
+        )
         among = Links(size, pairs[0, :count], pairs[1, :count], None, directed=True)
         degree = np.add(*among.degrees)
         # These masses give each ego network a modularity of its own.
@@ -82,7 +93,9 @@ def _personas(links: Links, owner: Ints, seed: int) -> tuple[Ints, Ints]:
         return groups + offset, pairs[:, :count] + offset
 
     cuts = [0, *np.unique(owner[_BATCH::_BATCH]).tolist(), links.n]
-    groups, pairs = zip(*in_parallel(cluster, list(pairwise(cuts)), 100 * len(owner), "Ego networks"), strict=True)
+    groups, pairs = zip(
+        *in_parallel(cluster, list(pairwise(cuts)), 100 * len(owner), "Ego networks"), strict=True
+    )
     group = np.concatenate(groups)
     sizes = np.bincount(group)[group]
     # A node that is in no triangle shows no roles, so its links go to the largest group at both ends.

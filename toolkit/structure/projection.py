@@ -61,7 +61,9 @@ def project(g: GraphLike, mode: int = 0, weight: str = "count", *, max_degree: i
     if weight == "jaccard":
         assert links.weights is not None
         held = _kernels.adjacency.neighbour_sums(indptr, indices, worth)[own]
-        links = replace(links, weights=links.weights / (held[links.sources] + held[links.targets] - links.weights))
+        links = replace(
+            links, weights=links.weights / (held[links.sources] + held[links.targets] - links.weights)
+        )
 
     notes = [*g.notes, f"Projected onto mode {mode}, with {weight} weights."]
     if left_out := np.count_nonzero(~own & ~between):
@@ -78,7 +80,9 @@ def _shared(g: Graph, own: Flags, worth: Floats) -> Links:
     sizes = np.diff(indptr)[worth > 0]
 
     def visit(ends: Ints, targets: Ints, weights: Floats) -> int:
-        return _kernels.projection.shared_neighbours(indptr, indices, nodes, worth, most, ends, targets, weights)
+        return _kernels.projection.shared_neighbours(
+            indptr, indices, nodes, worth, most, ends, targets, weights
+        )
 
     counts = np.zeros(g.n_nodes, np.int64)
     total = int(_pairs(sizes.max(initial=0)))
