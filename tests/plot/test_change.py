@@ -90,6 +90,7 @@ def test_the_column_of_times_names_the_axis_and_the_panels():
     )
     assert tk.plot.flows(t).get_xlabel() == "Book"
     assert written(tk.plot.snapshots(t)) == {"Book 1", "Book 2"}
+    assert written(tk.plot.snapshots(t, times=[2])) == {"Book 2"}
 
 
 def test_effects_are_read_off_their_scale():

@@ -104,10 +104,9 @@ def _draw_panel(ax: Axes, left: int, values: Floats, spreads: Floats, bins: int)
     (before, *after), (band, *whiskers) = left + scale * (values - low), scale * spreads
     ax.axvspan(before - band, before + band, color=canvas.FAINT, linewidth=0, zorder=0)
     ax.axvline(before, color=canvas.INK, linewidth=1)
+    ax.hlines(rows, before, after, PALETTE[0], linewidth=3, alpha=0.25)
     if spreads.any():
-        ax.errorbar(after, rows, xerr=whiskers, fmt="none", color=PALETTE[0], linewidth=1.1, capsize=2)
-    else:
-        ax.hlines(rows, before, after, PALETTE[0], linewidth=1.1)
+        ax.errorbar(after, rows, xerr=whiskers, fmt="none", color=PALETTE[0], linewidth=1.1, capsize=2.5)
     ax.scatter(after, rows, 30, PALETTE[0], zorder=3, gid="dots")
 
     whole = bool(np.all(values % 1 == 0)) and high - low > 1

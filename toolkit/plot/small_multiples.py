@@ -1,5 +1,7 @@
 """The network at each time, with every node in one place."""
 
+from collections.abc import Hashable, Iterable
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -7,10 +9,12 @@ from matplotlib.colors import to_rgba, to_rgba_array
 
 from toolkit._util.arrays import Floats, Ints
 from toolkit._util.checks import check_integer, check_seed
+from toolkit._util.wording import some
 from toolkit.change.tracking import Tracking
 from toolkit.core.building import build_graph
 from toolkit.core.links import Links
 from toolkit.core.source import Source
+from toolkit.errors import InputError
 from toolkit.plot import layouts
 from toolkit.plot.drawing import canvas, charts, marks, tracked
 
@@ -22,6 +26,7 @@ def snapshots(
     t: Tracking,
     ax: Axes | None = None,
     *,
+    times: Iterable[Hashable] | None = None,
     columns: int | None = None,
     names: tracked.CommunityNames = None,
     seed: int = 0,
@@ -31,8 +36,9 @@ def snapshots(
     A node sits among the community that it is most often in, so one that has moved shows by its colour.
 
     Args:
-        t: What `track` returned. Of more than 12 times with nodes, 12 evenly spaced ones are drawn.
+        t: What `track` returned.
         ax: Where to draw.
+        times: Those to draw. By default all that have nodes. Of more than 12, an evenly spaced 12 are drawn.
         columns: The number of panels in a row.
         names: What the legend calls the communities, as in `flows`.
         seed: For the layout.
@@ -47,11 +53,12 @@ def snapshots(
     check_seed(seed)
     if columns is not None:
         check_integer("columns", columns, low=1)
-    panels = [
-        (title, time)
-        for title, time in zip(tracked.time_labels(t), t.graphs, strict=True)
-        if t.graphs[time].n_nodes
-    ]
+    times = list(t.graphs if times is None else times)
+    chosen = t.times.get_indexer(pd.Index(times, tupleize_cols=False))
+    if (chosen < 0).any():
+        raise InputError(f"there is no time {times[chosen.argmin()]!r}; choose from {some(t.graphs)}")
+    labelled = list(zip(tracked.time_labels(t), t.graphs, strict=True))
+    panels = [labelled[at] for at in chosen if t.graphs[labelled[at][1]].n_nodes]
     notes = ["Nodes keep their places, and larger ones have more or stronger ties."]
     if len(panels) > _MOST_PANELS:
         notes.append(f"{_MOST_PANELS} of {len(panels):,} times are drawn.")
@@ -74,7 +81,7 @@ def snapshots(
     ax = canvas.axes(ax, max(3, columns * inches[0]) + 2.2, max(3, rows * inches[1] + 0.7))
     canvas.as_map(ax)
     colors, busiest = tracked.lasting_colors(t), max(links.degrees[0].max() for links in ties) or 1
-    largest = max(0.55, extent.max() / 45)
+    largest = max(0.45, extent.max() / 45)
     is_counted = t.times.dtype.kind in "if" and t.time_name.lower() != "year"
     for at, (label, _) in enumerate(panels):
         title = f"{tracked.time_title(t)} {label}" if is_counted else label
@@ -89,6 +96,7 @@ def snapshots(
         ax.text(*top, title.replace("\n", " "), **canvas.literal(ha="center", va="bottom", fontweight="bold"))
         ax.update_datalim([corner - 1, corner + extent * (1, 1.1)])
     ax.margins(0.01)
+    ax.set_adjustable("box")
     if any(len(links) > _MOST_LINES for links in ties):
         notes.append(f"A panel has at most {_MOST_LINES:,} links, drawn at random.")
     tracked.community_legend(ax, t, np.unique(np.concatenate(communities)).tolist(), names)
