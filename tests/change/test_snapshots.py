@@ -61,6 +61,8 @@ def test_numbers(times, options, expected):
         ["Q4 2020", "Q1 2021", "Q2 2021"],
         ["2020-12", "2021-01", "2021-02"],
         ["January", "February", "April"],
+        ["Nov-20", "Dec-20", "Jan-21"],
+        ["Nov 2020", "Dec 2020", "Jan 2021"],
         ["Mon", "Tue", "Fri"],
         ["a", "b", "c"],
         ["9:00", "9:30", "10:00"],
@@ -87,6 +89,8 @@ def test_other_periods_have_the_order_of_their_categories_or_of_the_table():
         ["3/25/2021 11:30 PM", "3/4/2021 1:00 AM"],
         ["25.03.2021 08:00", "4.3.2021 09:00"],
         ["25 March 2021", "Mar 4, 2021"],
+        ["25-Mar-21", "04-Mar-21"],
+        ["25/03/2021", "2021-03-04"],
         [20210325, 20210304],
         [1616630400, 1614902399],
         [1616630400000, 1614902399999],
@@ -136,8 +140,14 @@ def test_no_row_is_lost_or_doubled_when_the_clocks_change(day, every):
     assert every != "day" or all(start.hour == 0 for start, _ in found)
 
 
-def test_several_offsets_are_read_as_utc():
-    times = ["2021-03-04T23:30:00-02:00", "2021-03-05T01:00:00Z"]
+@pytest.mark.parametrize(
+    "times",
+    [
+        ["2021-03-04T23:30:00-02:00", "2021-03-05T01:00:00Z"],
+        ["Thu Mar 04 23:30:00 -0200 2021", "Fri, 5 Mar 2021 01:00:00 +0000"],
+    ],
+)
+def test_several_offsets_are_read_as_utc(times):
     assert rows(times, "day") == [(pd.Timestamp("2021-03-05", tz="UTC"), [0, 1])]
 
 

@@ -14,9 +14,12 @@ from toolkit.io.values import MISSING, Where
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
-_SLASHED = r"^(\d{1,2})[/.-](\d{1,2})[/.-](\d{4}|\d{2})(?:,? +(.*))?$"
-_SPELLED = rf"(?i)^(?=.*\b\d{{4}}\b)(?=.*\b\d\d?(?:st|nd|rd|th)?\b).*\b(?:{'|'.join(_MONTHS)})"
-_YEAR_FIRST = r"^\d{4}[/.-]\d\d?[/.-]\d\d?"
+_MONTH = f"(?:{'|'.join(_MONTHS)})[a-z]*"
+_YEAR_FIRST = r"(?:\d{4}[/.-]\d\d?[/.-]\d|\d{8}T\d)"
+_SLASHED = r"\d\d?[/.-]\d\d?[/.-](?:\d{4}|\d\d)(?:[, ]|$)"
+_SPELLED = rf"\b\d\d?(?:st|nd|rd|th)?[ ./-]+{_MONTH}[ ,./-]+\d\d|\b{_MONTH}\.? +\d\d?(?:\D.*)?\b\d{{4}}\b"
+_PERIOD = rf"(?:\d{{4}}-\d\d|\d{{4}}-?Q\d|{_MONTH} \d{{4}})"
+_SECONDS, _OFFSET = r":\d\d(?:\.\d+)? ?", r"Z|UTC|GMT|[+-]\d\d:?\d*"
 _ORDERS = {"%d/%m/%Y": (2, 1, 0), "%m/%d/%Y": (2, 0, 1), "%y/%m/%d": (0, 1, 2)}  # of year, month and day
 
 
@@ -49,7 +52,7 @@ def read_times(
     if not unreadable.any():
         merged, times = pd.factorize(times, sort=True)
         return merged[codes], times
-    named = times.isna() & ~distinct.astype(str).str.match(f"{_YEAR_FIRST}|{_SLASHED}")
+    named = times.isna() & ~distinct.astype(str).str.match(f"(?:{_YEAR_FIRST}|{_SLASHED})")
     if not measured and time_format is None and min(named.mean(), named[codes].mean()) > 0.5:
         return _in_order(codes, distinct, _period_order(distinct))
     row = int(unreadable.argmax())
@@ -79,20 +82,19 @@ def _typed(distinct: pd.Index, time_format: str | None, measured: bool) -> pd.In
     if distinct.dtype.kind in "mM":
         return distinct
     if time_format is not None:
+        text = (_numbers(distinct) if distinct.dtype.kind == "f" else distinct).astype(str)
         try:
-            return _dates(
-                pd.Index(_numbers(distinct) if distinct.dtype.kind == "f" else distinct).astype(str),
-                time_format,
-            )
+            return _dates(text, time_format)
         except (ValueError, TypeError, re.error) as error:
             raise InputError(
                 f"{time_format!r} is no format of dates ({error})", "write it like {time_format:'%d/%m/%Y'}"
             ) from None
-    numbers = _numbers(distinct)
-    if not numbers.hasnans:
+    if not _numbers(distinct[:1]).hasnans and not (numbers := _numbers(distinct)).hasnans:
         return numbers
     dates = _written_dates(distinct.astype(str).str.strip(), measured)
-    return dates if dates.notna().sum() > numbers.notna().sum() else numbers
+    if not dates.hasnans:
+        return dates
+    return min(_numbers(distinct), dates, key=lambda times: times.isna().sum())
 
 
 def _numbers(distinct: pd.Index) -> pd.Index:
@@ -105,22 +107,23 @@ def _numbers(distinct: pd.Index) -> pd.Index:
 
 def _written_dates(text: pd.Index, measured: bool) -> pd.Index:
     """Dates in any usual spelling. A month such as `2021-03` stays a period's name, unless `measured`."""
-    text = _year_first(text)
-    dated = text.str.match(_YEAR_FIRST) | text.str.match(r"\d{8}T\d")
-    if measured:
-        dated |= text.str.fullmatch(rf"(?i)\d{{4}}(-\d\d|-?Q\d)|({'|'.join(_MONTHS)})\w* \d{{4}}")
-    dates = _dates(text.where(dated), "ISO8601")
-    spelled = np.array([re.match(_SPELLED, cell) is not None for cell in text[dates.isna()]], bool)
-    if (dated[dates.isna()] | spelled).any():  # which takes a slower, lenient parser
-        dated[np.flatnonzero(dates.isna())[spelled]] = True
-        return _dates(text.where(dated), "mixed")
-    return dates
+    dated = text.str.match(_YEAR_FIRST)
+    if not dated.all():
+        text = _year_first(text)
+        dated = text.str.match(_YEAR_FIRST) | text.str.contains(_SPELLED, case=False)
+        if measured:
+            dated |= text.str.fullmatch(_PERIOD, case=False)
+        text = text.where(dated)
+    dates = _dates(text, "ISO8601")
+    return _dates(text, "mixed") if dates[dated].hasnans else dates  # which is lenient, and much slower
 
 
 def _dates(text: pd.Index, form: str) -> pd.Index:
     """In the time zone that they state, or in UTC if they state several."""
-    offsets = text.str.replace(r"^.*:\d\d(\.\d+)? ?(Z|UTC|[+-]\d\d(:?\d\d)?)$|^.*", r"\2", regex=True)
-    return pd.to_datetime(text, format=form, errors="coerce", utc=offsets.nunique() > 1)
+    zoned = text.str.contains(f"{_SECONDS}(?:{_OFFSET})", na=False)
+    zones = text[zoned].str.replace(f"^.*{_SECONDS}({_OFFSET}).*$", r"\1", regex=True)
+    several = zones.nunique() + (text[~zoned].notna().any()) > 1
+    return pd.to_datetime(text, format=form, errors="coerce", utc=bool(several), cache=False)
 
 
 def _year_first(text: pd.Index) -> pd.Index:
@@ -128,30 +131,31 @@ def _year_first(text: pd.Index) -> pd.Index:
     slashed = text.str.match(_SLASHED)
     if not slashed.any():
         return text
-    parts = text[slashed].str.extract(_SLASHED)
+    cells = text[slashed]
+    codes, spellings = cells.str.replace("[, ].*", "", regex=True).factorize()
+    parts = pd.DataFrame([re.findall(r"\d+", day) for day in spellings]).astype(int)
     readings = {}
     for form, order in _ORDERS.items():
-        if form.startswith("%y") and (parts[2].str.len() == 4).any():
-            continue
-        year, month, day = (parts[at].astype(int) for at in order)
-        year += np.select([year < 69, year < 100], [2000, 1900])  # as strptime has it
-        readings[form] = pd.to_datetime(
-            pd.DataFrame({"year": year, "month": month, "day": day}), errors="coerce"
-        )
-    most = max(days.count() for days in readings.values())
-    (form, days), *rivals = (reading for reading in readings.items() if reading[1].count() == most)
+        if not (form.startswith("%y") and parts[2].max() > 99):
+            year, month, day = (parts[at] for at in order)
+            year = year + np.select([year < 69, year < 100], [2000, 1900])  # as strptime has it
+            fields = pd.DataFrame({"year": year, "month": month, "day": day})
+            readings[form] = pd.to_datetime(fields, errors="coerce").dt.strftime("%Y-%m-%d").fillna("no date")
+    fewest = min(days.eq("no date").sum() for days in readings.values())
+    (form, days), *rivals = (
+        reading for reading in readings.items() if reading[1].eq("no date").sum() == fewest
+    )
     for other, other_days in rivals:
-        differ = days.ne(other_days) & (days.notna() | other_days.notna())
-        if differ.any():
-            cell = text[slashed][differ.argmax()]
+        if (differ := days.ne(other_days).to_numpy()).any():
+            cell = cells[int(differ[codes].argmax())]
             raise InputError(
                 f"the date {cell!r} can be read in two ways",
                 "pass {time_format:{!r}} or {time_format:{!r}}",
                 *(_format_like(cell, one) for one in (form, other)),
             )
-    rewritten = text.to_numpy(object, copy=True)
-    rewritten[slashed] = (days.dt.strftime("%Y-%m-%d ") + parts[3].fillna("")).str.strip().fillna("")
-    return pd.Index(rewritten).astype(str)
+    rewritten = pd.Series(text)
+    rewritten[slashed] = pd.Index(days).take(codes) + cells.str.replace("^[^, ]*,?", "", regex=True)
+    return pd.Index(rewritten)
 
 
 def _format_like(cell: str, form: str) -> str:
@@ -181,12 +185,10 @@ def _period_order(periods: pd.Index) -> Ints:
         known.sort()
     rank = {wording: at for at, wording in enumerate(known)}
 
-    def key(at: int) -> tuple[Any, ...]:
-        numbers = re.findall(r"\d{1,18}", periods[at])
-        return (
-            [int(n) for n in numbers if re.fullmatch(r"(1[5-9]|20)\d\d", n)],
-            rank[wordings[at]],
-            list(map(int, numbers)),
-        )
+    def key(name: str, wording: str) -> tuple[Any, ...]:
+        years = re.findall(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)", name)
+        years += re.findall(rf"(?i)^{_MONTH}-(\d\d)$", name)  # as Excel shows a month
+        return years, rank[wording], [int(number) for number in re.findall(r"\d{1,18}", name)]
 
-    return np.array(sorted(range(len(periods)), key=key))
+    keys = list(map(key, periods, wordings))
+    return np.array(sorted(range(len(keys)), key=keys.__getitem__))

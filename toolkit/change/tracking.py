@@ -221,7 +221,7 @@ def _lasting_names(
     if previous is not None:
         overlap, earlier = Overlap.of(previous, p), previous.names.to_numpy()
         names = np.append(earlier, -1)[overlap.predecessors()]
-    names[names < 0] = list(itertools.islice(unused, np.count_nonzero(names < 0)))
+    names[names < 0] = list(itertools.islice(unused, int((names < 0).sum())))
     order = np.argsort(names)
     named = Partition(p.nodes, inverse(order)[p.codes], label_index(names[order], "community"), p.provenance)
     return named, [] if previous is None else sorted(_events(overlap, earlier, names))

@@ -22,7 +22,12 @@ _MONTHS = {1: "M|MS|ME|mo|[Mm]onths?", 3: "[Qq]|QS|QE|[Qq]uarters?", 12: "[Yy]|Y
 _WEEKS = r"[Ww]|[Ww]eeks?"
 _COUNTED = r"(\d{0,6}) *(?:%s)"
 _EPOCH, _MONDAY = pd.Timestamp("1970-01-01"), pd.Timestamp("1970-01-05")
-_UNIX_UNITS = {"s": 1e8, "ms": 1e11, "us": 1e14, "ns": 1e17}  # the count in 1973; 40 times that is in 2096
+_UNIX_UNITS: dict[Any, float] = {
+    "s": 1e8,
+    "ms": 1e11,
+    "us": 1e14,
+    "ns": 1e17,
+}  # the count in 1973; 40 times that is in 2096
 
 
 def windows(
@@ -38,10 +43,9 @@ def windows(
     if isinstance(width, Decimal):
         return times, *_over_numbers(times, step, width, origin)
     if times.dtype.kind == "m":  # time since some start
-        dated = windows(
-            _EPOCH + times, every, window, None if origin is None else _EPOCH + _duration("origin", origin)
-        )
-        return times, dated[1] - _EPOCH, dated[2] - _EPOCH
+        start = None if origin is None else _EPOCH + _duration("origin", origin)
+        _, starts, ends = windows(_EPOCH + times, every, window, start)
+        return times, pd.DatetimeIndex(starts) - _EPOCH, pd.DatetimeIndex(ends) - _EPOCH
     dates = _as_dates(times)
     if origin is None and isinstance(every, str) and re.fullmatch(_COUNTED % _WEEKS, every.strip()):
         origin = _MONDAY
@@ -90,8 +94,9 @@ def _number(value: Any) -> Decimal | None:
 
 def _duration(option: str, value: Any) -> pd.Timedelta:
     try:
-        if not isinstance(value, str):
+        if isinstance(value, datetime.timedelta | np.timedelta64):
             return pd.Timedelta(value)
+        value = str(value)
         if weeks := re.fullmatch(_COUNTED % _WEEKS, value.strip()):
             return pd.Timedelta(weeks=int(weeks[1] or 1))
         return pd.Timedelta(
@@ -124,7 +129,8 @@ def _over_numbers(
 
 def _plain(numbers: list[Decimal]) -> pd.Index:
     kind: Callable[[Decimal], Any] = int if all(number == int(number) for number in numbers) else float
-    return pd.Index(list(map(kind, numbers)))
+    index: pd.Index = pd.Index(list(map(kind, numbers)))
+    return index
 
 
 def _as_dates(times: pd.Index) -> pd.DatetimeIndex:
@@ -137,7 +143,7 @@ def _as_dates(times: pd.Index) -> pd.DatetimeIndex:
             return days
     for unit, earliest in _UNIX_UNITS.items():
         if earliest <= times[0] <= times[-1] < 40 * earliest:
-            return pd.DatetimeIndex(pd.to_datetime(times, unit=unit))
+            return pd.DatetimeIndex(pd.to_datetime(times.to_numpy(), unit=unit))
     raise InputError(
         f"the times are numbers from {times[0]} to {times[-1]}, whose unit is not known",
         "give the length in that unit, such as {every:86400} for a day of seconds",
@@ -183,4 +189,5 @@ def _origin(origin: Any, zone: Any) -> pd.Timestamp:
     )
     if zero is pd.NaT:
         raise InputError(f"origin must be a date such as '2021-03-25 06:00', not {origin!r}")
-    return pd.Timestamp(zero if zero.tz is None else zero.tz_convert(zone).tz_localize(None))
+    clock: pd.Timestamp = zero if zero.tz is None else zero.tz_convert(zone).tz_localize(None)
+    return clock

@@ -195,7 +195,7 @@ def _link(g: Graph, source: int, target: int) -> str:
 
 def _as_table(links: Any) -> pd.DataFrame:
     if isinstance(links, pd.Series) and links.index.nlevels == 2:  # scores by source and target
-        links = links.rename(links.name or "score").to_frame()
+        links = links.to_frame(links.name or "score")
     if isinstance(links, pd.DataFrame):
         if not links.size and not links.shape[1]:
             return _as_table([])

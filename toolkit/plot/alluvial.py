@@ -50,7 +50,9 @@ def flows(t: Tracking, ax: Axes | None = None, *, names: tracked.CommunityNames 
     order = np.r_[_untangled(sum(steps.values(), np.zeros((len(colored) + 1,) * 2))[:-1, :-1]), len(colored)]
     stacked = colored[order[:-1]].tolist()
     fills = to_rgba_array([*(colors[name] for name in stacked), GREY])
-    sizes = np.array([np.bincount(lanes[p.names], p.sizes, len(order))[order] for p in t.partitions.values()])
+    sizes = np.array(
+        [np.bincount(lanes[p.names], p.sizes, len(order))[order] for p in t.partitions.values()], np.float64
+    )
 
     gap = 0.02 * sizes.sum(1).max()
     spans = sizes + gap * (sizes > 0)

@@ -67,7 +67,7 @@ def snapshots(
         canvas.nothing(ax := canvas.axes(ax), "The graphs have no nodes.")
         canvas.as_map(ax)
         return ax
-    graphs, partitions = ([series[time] for _, time in panels] for series in (t.graphs, t.partitions))
+    graphs, partitions = [t.graphs[time] for _, time in panels], [t.partitions[time] for _, time in panels]
     places = [t.nodes.get_indexer(g.nodes)[g.positions] for g in graphs]  # by each graph's node numbers
     ties = [g.links.undirected for g in graphs]
     communities = [p.names.to_numpy()[g.numbered(p.codes)] for g, p in zip(graphs, partitions, strict=True)]
@@ -92,8 +92,8 @@ def snapshots(
         marks.draw_nodes(
             ax, here, radii, facecolors=fills, linewidths=0.3 * (len(points) < 1000), gid="nodes"
         )
-        top = corner + extent * (0.5, 1)
-        ax.text(*top, title.replace("\n", " "), **canvas.literal(ha="center", va="bottom", fontweight="bold"))
+        x, y = corner + extent * (0.5, 1)
+        ax.text(x, y, title.replace("\n", " "), **canvas.literal(ha="center", va="bottom", fontweight="bold"))
         ax.update_datalim([corner - 1, corner + extent * (1, 1.1)])
     ax.margins(0.01)
     ax.set_adjustable("box")
@@ -108,7 +108,8 @@ def _joint_layout(nodes: pd.Index, places: list[Ints], ties: list[Links], seed: 
     """A point for each of `nodes` that is in a panel, from all their ties. The lowest x and y are 0."""
     drawn = np.unique(np.concatenate(places))
     ends = np.hstack([place[np.array([x.sources, x.targets])] for place, x in zip(places, ties, strict=True)])
-    union = build_graph(Source(nodes.take(drawn), *np.searchsorted(drawn, ends), False), parallel="count")
+    sources, targets = np.searchsorted(drawn, ends)
+    union = build_graph(Source(nodes.take(drawn), sources, targets, False), parallel="count")
     points = np.full((len(nodes), 2), np.nan)
     points[drawn] = layouts.positions(union, seed=seed)[union.numbers]
     return np.asarray(points - np.nanmin(points, axis=0))
