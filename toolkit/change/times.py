@@ -94,7 +94,7 @@ def _typed(distinct: pd.Index, time_format: str | None, measured: bool) -> pd.In
     dates = _written_dates(distinct.astype(str).str.strip(), measured)
     if not dates.hasnans:
         return dates
-    return min(_numbers(distinct), dates, key=lambda times: times.isna().sum())
+    return min(_numbers(distinct), dates, key=lambda times: np.count_nonzero(times.isna()))
 
 
 def _numbers(distinct: pd.Index) -> pd.Index:
@@ -155,7 +155,8 @@ def _year_first(text: pd.Index) -> pd.Index:
             )
     rewritten = pd.Series(text)
     rewritten[slashed] = pd.Index(days).take(codes) + cells.str.replace("^[^, ]*,?", "", regex=True)
-    return pd.Index(rewritten)
+    index: pd.Index = pd.Index(rewritten)
+    return index
 
 
 def _format_like(cell: str, form: str) -> str:

@@ -59,7 +59,7 @@ def snapshots(
         raise InputError(f"there is no time {times[chosen.argmin()]!r}; choose from {some(t.graphs)}")
     labelled = list(zip(tracked.time_labels(t), t.graphs, strict=True))
     panels = [labelled[at] for at in chosen if t.graphs[labelled[at][1]].n_nodes]
-    notes = ["Nodes keep their places, and larger ones have more or stronger ties."]
+    notes = ["A node keeps one place, with its usual community. Larger nodes have more or stronger ties."]
     if len(panels) > _MOST_PANELS:
         notes.append(f"{_MOST_PANELS} of {len(panels):,} times are drawn.")
         panels = [panels[at] for at in np.linspace(0, len(panels) - 1, _MOST_PANELS).round().astype(int)]
@@ -71,7 +71,7 @@ def snapshots(
     places = [t.nodes.get_indexer(g.nodes)[g.positions] for g in graphs]  # by each graph's node numbers
     ties = [g.links.undirected for g in graphs]
     communities = [p.names.to_numpy()[g.numbered(p.codes)] for g, p in zip(graphs, partitions, strict=True)]
-    points = _joint_layout(t.nodes, places, ties, seed)
+    points = _joint_layout(t.nodes, places, ties, communities, seed)
 
     extent = np.nanmax(points, axis=0) + 1
     cell = extent + np.array([0.12, 0.2]) * extent.max()
@@ -82,7 +82,7 @@ def snapshots(
     canvas.as_map(ax)
     colors, busiest = tracked.lasting_colors(t), max(links.degrees[0].max() for links in ties) or 1
     largest = max(0.45, extent.max() / 45)
-    is_counted = t.times.dtype.kind in "if" and t.time_name.lower() != "year"
+    is_counted = t.times.dtype.kind in "if" and t.time_name.lower() not in ("time", "year")
     for at, (label, _) in enumerate(panels):
         title = f"{tracked.time_title(t)} {label}" if is_counted else label
         corner = cell * (at % columns, -(at // columns))
@@ -96,7 +96,7 @@ def snapshots(
         ax.text(x, y, title.replace("\n", " "), **canvas.literal(ha="center", va="bottom", fontweight="bold"))
         ax.update_datalim([corner - 1, corner + extent * (1, 1.1)])
     ax.margins(0.01)
-    ax.set_adjustable("box")
+    ax.set(adjustable="box", anchor="NE")  # against the legend, or the figure leaves that too little room
     if any(len(links) > _MOST_LINES for links in ties):
         notes.append(f"A panel has at most {_MOST_LINES:,} links, drawn at random.")
     tracked.community_legend(ax, t, np.unique(np.concatenate(communities)).tolist(), names)
@@ -104,15 +104,30 @@ def snapshots(
     return ax
 
 
-def _joint_layout(nodes: pd.Index, places: list[Ints], ties: list[Links], seed: int) -> Floats:
+def _joint_layout(
+    nodes: pd.Index, places: list[Ints], ties: list[Links], communities: list[Ints], seed: int
+) -> Floats:
     """A point for each of `nodes` that is in a panel, from all their ties. The lowest x and y are 0."""
-    drawn = np.unique(np.concatenate(places))
+    homes = _homes(np.concatenate(places), np.concatenate(communities))
+    drawn = homes.index.to_numpy()
     ends = np.hstack([place[np.array([x.sources, x.targets])] for place, x in zip(places, ties, strict=True)])
     sources, targets = np.searchsorted(drawn, ends)
     union = build_graph(Source(nodes.take(drawn), sources, targets, False), parallel="count")
     points = np.full((len(nodes), 2), np.nan)
-    points[drawn] = layouts.positions(union, seed=seed)[union.numbers]
+    points[drawn] = layouts.positions(union, "discs", union.numbered(homes.to_numpy()), seed)[union.numbers]
     return np.asarray(points - np.nanmin(points, axis=0))
+
+
+def _homes(nodes: Ints, communities: Ints) -> pd.Series:
+    """Each node's commonest community. Many who share a second one too, as after a split, sit apart."""
+    stays = pd.DataFrame({"node": nodes, "community": communities}).groupby(["node", "community"]).size()
+    ranked = stays.sort_values(ascending=False, kind="stable").reset_index()
+    turn, by_node = ranked.groupby("node").cumcount().to_numpy(), ranked.set_index("node")["community"]
+    first = by_node[turn == 0].sort_index()
+    second = by_node[turn == 1].reindex(first.index, fill_value=-1)
+    alike, together = (first.groupby(keys).transform("size") for keys in ([first, second], first))
+    homes: pd.Series = first.groupby([first, second.where(alike >= np.maximum(5, together / 4), -1)]).ngroup()
+    return homes
 
 
 def _draw_ties(ax: Axes, points: Floats, ties: Links, communities: Ints, fills: Floats, seed: int) -> None:
