@@ -30,7 +30,9 @@ from toolkit.core.graph import Graph
 from toolkit.core.partition import Partition
 from toolkit.detectors.catalogue import detect, detector_table
 from toolkit.detectors.clpa import clpa
+from toolkit.detectors.hierarchy import hierarchy
 from toolkit.detectors.leiden import leiden
+from toolkit.detectors.overlapping import overlapping
 from toolkit.detectors.unmerge import unmerge
 from toolkit.errors import (
     FileError,
@@ -58,6 +60,7 @@ from toolkit.robustness.consensus import consensus
 from toolkit.robustness.significance import modularity_test
 from toolkit.robustness.stability import broker_stability
 from toolkit.robustness.sweep import resolution_sweep
+from toolkit.structure.projection import project
 
 __version__ = "0.2.0"
 
@@ -96,12 +99,15 @@ __all__ = [
     "ei_index",
     "get_threads",
     "global_metrics",
+    "hierarchy",
     "leiden",
     "link_effects",
     "link_table",
     "metrics",
     "mixing_matrix",
     "modularity_test",
+    "overlapping",
+    "project",
     "read",
     "read_cover",
     "read_partition",

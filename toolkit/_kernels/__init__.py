@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from toolkit._kernels import brokerage as brokerage
     from toolkit._kernels import consensus as consensus
     from toolkit._kernels import dendrograms as dendrograms
+    from toolkit._kernels import ego_networks as ego_networks
     from toolkit._kernels import embeddedness as embeddedness
     from toolkit._kernels import influence as influence
     from toolkit._kernels import information as information
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from toolkit._kernels import pairs as pairs
     from toolkit._kernels import paths as paths
     from toolkit._kernels import permutations as permutations
+    from toolkit._kernels import projection as projection
     from toolkit._kernels import propagation as propagation
     from toolkit._kernels import rewiring as rewiring
     from toolkit._kernels import triangles as triangles
