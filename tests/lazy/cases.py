@@ -7,12 +7,12 @@ import pandas as pd
 import toolkit as tk
 
 KINDS = {
-    "undirected": {},
-    "directed": {"directed": True},
-    "weighted": {"weight": "weight"},
+    "undirected": {"weight": False},
+    "directed": {"directed": True, "weight": False},
+    "weighted": {},
     "directed-weighted": {"directed": True, "weight": "weight"},
-    "counted": {"parallel": "count"},
-    "directed-counted": {"directed": True, "parallel": "count"},
+    "counted": {"parallel": "count", "weight": False},
+    "directed-counted": {"directed": True, "parallel": "count", "weight": False},
 }
 NAMES = ["a", "B", "b", "é", "Z", "10", "9", "007", "7", "NA", "", " a", "ß", "o'k", "😀", "\uffee"]
 MEASURES = ["bridge", "degree", "community", "n_communities", "participation"]
@@ -28,6 +28,7 @@ def random_tables(seed, mirrored=False):
         rows += [(v, u, w) for u, v, w in rows if u != v]
     rng.shuffle(rows)
     names = rng.sample(NAMES if seed % 3 else [-1, 0, 2, 10, 9, 2**53 + 1], rng.randint(2, 5))
+    names = [{"b": "c", " a": " d"}.get(name, name) for name in names]  # apart in more than case or spacing
     members = {"node": nodes, "community": [rng.choice(names) for _ in nodes]}
     return pd.DataFrame(rows, columns=["source", "target", "weight"]), pd.DataFrame(members)
 

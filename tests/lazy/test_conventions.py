@@ -72,6 +72,26 @@ def test_counting_rows(load):
     assert weak_ties(load, "ab ab ba ba", parallel="count", directed=True) == 4
 
 
+@quick_engines
+def test_declared_weights_are_used_unless_they_are_all_one(load):
+    assert weak_ties(load, "ab2 ba5 bc1") == 8
+    assert weak_ties(load, "ab2 ba5 bc1", weight=False) == 2
+    assert weak_ties(load, "ab1 ab1 bc0") == 1
+    assert weak_ties(load, "ab1 ab1 bc0", weight=True) == 2
+
+
+@quick_engines
+def test_folding_adds_up_opposite_arcs_even_if_they_are_equal(load):
+    edges = load({"source": ["a", "b"], "target": ["b", "a"], "Type": ["Directed"] * 2, "weight": [2, 2]})
+    assert tk.lazy.global_metrics(edges, {"a": 0, "b": 1}, directed=False)["weak_ties"] == 4
+
+
+@quick_engines
+def test_times_are_not_taken_for_nodes(load):
+    edges = load({"when": [20, 20, 40], "who": PATH["source"], "whom": PATH["target"]})
+    assert modularity(edges, load(ENDS)) == pytest.approx(1 / 6)
+
+
 def test_options_reach_the_metrics(on_duckdb):
     edges, members = random_tables(2)
     options = {"resolution": 2.5, "self_loops": False, "corrected": True}
@@ -155,7 +175,10 @@ def test_duckdb_collation_and_uuids(on_duckdb):
     members = connection.sql(
         "SELECT n COLLATE NOCASE node, n COLLATE NOCASE community FROM unnest(['a', 'A']) t(n)"
     )
-    assert tk.lazy.community_table(edges, members)["cut_links"].to_dict() == {"A": 1, "a": 1}
+    with pytest.raises(tk.InputError, match="differ only in case"):
+        tk.lazy.community_table(edges, members)
+    members = members.project("node, ascii(community) AS community")
+    assert tk.lazy.community_table(edges, members)["cut_links"].to_dict() == {65: 1, 97: 1}
     edges, members = (
         on_duckdb(pa.table(table)).project("md5(COLUMNS(*)::VARCHAR)::UUID AS '\\0'")
         for table in (PATH, ENDS)

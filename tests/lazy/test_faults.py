@@ -86,10 +86,10 @@ def test_nullable_integers_on_dask():
     [
         (
             {"source": "from"},
-            "edges have no column 'from'; pass one of 'source', 'target', 'weight' as source",
+            "no column 'from'; as source, pass one of 'source', 'target', 'weight'",
         ),
         ({"source": "target"}, "both the column 'target'"),
-        ({"community": "group"}, "members have no column 'group'"),
+        ({"community": "group"}, "no column 'group'; as community"),
         ({"weight": "w"}, "no attribute 'w'"),
         ({"parallel": "sum"}, "unknown parallel"),
         ({"directed": "no"}, "directed must be True or False"),

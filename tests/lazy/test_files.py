@@ -1,8 +1,10 @@
 """Files as lazy frames."""
 
 import gzip
+import signal
 import sys
 import tempfile
+import threading
 from pathlib import Path
 
 import numpy as np
@@ -73,6 +75,35 @@ def test_as_a_spreadsheet_saves_it(engine):
     assert volumes(edges, MEMBERS.replace(",", "\t"), engine, weight='w."x"') == [(9, 2), (10, 3)]
 
 
+@pytest.mark.parametrize(
+    "edges",
+    [
+        "1 2\n2 3\n",
+        "Ties, 2024\n\nfrom;to\n1;2\n2;3\n",
+        "# ids\n1\t2\n2\t3\n",
+        "source,target\n1,2.0\n2,3.0\n",
+    ],
+)
+def test_a_file_is_laid_out_as_for_read(engine, edges):
+    assert volumes(edges, "1\t10\n2\t10\n3\t9\n", engine) == [(9, 1), (10, 3)]
+
+
+@pytest.mark.parametrize(("rows", "weak_ties"), [("1\t2\n2\t3\n3\t2\n", 2), ("1\t2\n2\t1\n2\t3\n3\t2\n", 1)])
+def test_a_comment_makes_a_file_directed_unless_every_row_has_its_mirror(engine, rows, weak_ties):
+    Path("edges.txt").write_text("# Directed graph\n" + rows)
+    Path("members.csv").write_text(MEMBERS)
+    with scan("edges.txt", "members.csv", engine) as frames:
+        assert tk.lazy.global_metrics(*frames)["weak_ties"] == weak_ties
+
+
+def test_what_write_escaped_is_read_back(engine):
+    names = ["-x", "=sum", "Ann ", "a\\b", "'q", "plain"]
+    tk.write(dict(zip(names, ([name] for name in names[1:]), strict=False)), "e.csv", ["-g"] * 3 + ["h"] * 3)
+    with scan("e.csv", "e.nodes.csv", engine) as frames:
+        scores = collected(tk.lazy.brokers(*frames))
+    assert scores["community"].to_dict() == dict(zip(names, ["-g"] * 3 + ["h"] * 3, strict=True))
+
+
 def test_names_stay_text(engine):
     path = Path("it's [1]; -- *.csv.gz")
     path.write_bytes(gzip.compress(EDGES.replace("source,target", "a.b,'); --").encode()))
@@ -96,8 +127,11 @@ def test_parts_with_different_weight_types():
     ("edges", "message"),
     [
         ("source,target\n1,\n", "null in 1 row"),
-        ("source,target\n1,2\n2,3,4,5\n", "cannot read the files"),
-        ("source,target\n1,2,3\n", "cannot read the files"),
+        ("source,target\n1,2\n2,3,4,5\n", "line 3 .* has 4 cells"),
+        ("source,target\n1,2,3\n", "line 2 .* has 3 cells"),
+        pytest.param(
+            "source,target\n" + "1,2\n" * 20_000 + "2,3,4,5\n", "cannot read the files", id="far down"
+        ),
         (b"PAR1 and no more", "cannot read the files"),
     ],
 )
@@ -111,9 +145,7 @@ def test_bad_content(engine, edges, message):
     ("arguments", "message"),
     [
         ({"edges": Path("none/*.parquet")}, r"no file matches none/\*.parquet"),
-        ({"edges": "1,2\n2,3\n"}, "no column 'source'"),
-        ({"edges": "1,1\n2,3\n"}, "needs a header"),
-        ({"edges": ""}, "cannot read .*edges.csv"),
+        ({"edges": ""}, "edges.csv: the file is empty"),
         ({"edges": "source,target\nZoë,2\n".encode("cp1252")}, "(?i)utf-8"),
         ({"memory_limit": "lots"}, "cannot limit memory to 'lots'"),
         ({"memory_limit": "1KB"}, "ran out of memory"),
@@ -138,6 +170,23 @@ def test_a_missing_engine(monkeypatch):
     monkeypatch.setitem(sys.modules, "duckdb", None)
     with pytest.raises(tk.MissingDependencyError, match="pip install duckdb"):
         volumes()
+
+
+def test_the_advice_for_dask_names_the_narwhals_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "dask", None)
+    with pytest.raises(tk.MissingDependencyError, match=r"narwhals\[dask\]"):
+        volumes(engine="dask")
+
+
+def test_ctrl_c_on_duckdb_is_a_keyboard_interrupt(on_duckdb):
+    endless = on_duckdb.__self__.sql(
+        "SELECT range % 3 + 1 source, range % 2 + 1 target FROM range(100000000000)"
+    )
+    members = {1: 0, 2: 0, 3: 1}
+    timer = threading.Timer(1, signal.raise_signal, [signal.SIGINT])
+    timer.start()
+    with pytest.raises(KeyboardInterrupt):
+        tk.lazy.global_metrics(endless, members)
 
 
 def test_running_out_of_memory_inside_the_block_leaves_nothing(monkeypatch):

@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 from toolkit._util.checks import check_flag, check_number, require
-from toolkit.core.source import Weight
+from toolkit.core.weights import Weight
 from toolkit.metrics import formulas
 
 if TYPE_CHECKING:
@@ -42,10 +42,12 @@ def global_metrics(
         members: A row per node, isolates included: a frame of the same engine, or one in memory, or a
             `Partition`, Series or mapping.
         directed: Whether a row is an arc: by default no, unless Gephi's Type column says so. If not, a
-            table in which every row has its mirror, with the same weight, states each tie once.
-        weight: The column of weights, or True for the one called weight or else the third.
+            table in which every row has its mirror, with the same weight, states each tie once. False
+            folds the arcs of a table that says it is directed.
+        weight: By default the column called weight, if there is one. Otherwise a column's name, True for
+            the likeliest, or False for no weights.
         parallel: Without weights, "merge" makes repeated rows one link and "count" weighs it by them.
-        source: The column of a link's first end. By default `source`, or the like: `from`, `src`.
+        source: The column of a link's first end. By default it is found as in a DataFrame.
         target: The column of its second end.
         node: The column of nodes in `members`. By default `node`, or else the other of two columns.
         community: The column of their communities. By default `community`.

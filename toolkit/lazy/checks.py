@@ -59,7 +59,8 @@ def refuse_bad_weights(edges: Frame) -> None:
         row = first(bad)
         raise InputError(
             f"the edges have a bad weight in {counted(links, 'row')}, such as {_or_null(row['given'])} for "
-            f"{row['source']!r}–{row['target']!r}; weights must be finite numbers of at least 0"
+            f"{row['source']!r}–{row['target']!r}; weights must be finite numbers of at least 0",
+            "pass {weight:False} to drop them",
         )
 
 

@@ -26,11 +26,14 @@ def scan(
     target: str | None = None,
     node: str | None = None,
     community: str | None = None,
+    separator: str | None = None,
+    header: bool | None = None,
+    partition_header: bool | None = None,
 ) -> Iterator[tuple[Any, Any]]:
     """Open files as the `edges` and `members` of `toolkit.lazy.global_metrics`, for a `with` block.
 
-    A CSV file needs a header. As in `toolkit.read`, its labels are integers if every one is plainly
-    written, and otherwise text. The engine's errors become `ToolkitError`s, inside the block too.
+    A CSV file's separator, header, columns and labels are found as by `toolkit.read`.
+    The engine's errors become `ToolkitError`s, inside the block too.
 
     Args:
         edges_pattern: A Parquet or CSV file, a glob, or a folder of such files.
@@ -38,6 +41,7 @@ def scan(
         engine: "duckdb", "polars" or "dask".
         memory_limit: What DuckDB may use before it spills to a temporary folder, such as "2GB".
         source: With `target`, `node` and `community`, the column names that the query will be given.
+        separator: With `header` and `partition_header`, for CSV files that do not make them plain.
 
     Examples:
         >>> import toolkit.lazy
@@ -59,7 +63,7 @@ def scan(
     from pyarrow import ArrowException
 
     from toolkit.lazy import engines
-    from toolkit.lazy.reading import read_both
+    from toolkit.lazy.reading import matched, scanned
 
     with (
         tempfile.TemporaryDirectory(prefix="toolkit-") as spill,
@@ -74,7 +78,9 @@ def scan(
             PermissionError,
         )
         try:
-            yield read_both(started, *files, (source, target), (node, community))
+            edges = scanned(started, files[0], members=False, header=header, separator=separator)
+            members = scanned(started, files[1], members=True, header=partition_header)
+            yield matched(edges, members, (source, target), (node, community))
         except ToolkitError:
             raise
         except failures as error:

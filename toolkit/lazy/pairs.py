@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from toolkit._util.arrays import Flags, Floats, Ints, totals
+from toolkit.convert.memberships import check_spelling
 from toolkit.core.building import HEAVIEST
 from toolkit.core.labels import label_index, label_order
 from toolkit.core.links import Links
@@ -90,7 +91,7 @@ def _narrowed(tables: Tables, names: pd.Index) -> Tables:
     return replace(tables, edges=edges, members=members)
 
 
-def _is_mirrored(edges: Frame) -> bool:
+def is_mirrored(edges: Frame) -> bool:
     """Whether every row has its own mirror, with the same weight."""
     rows = edges.filter((_SOURCE != _TARGET) & (_WEIGHT > 0))
     signed = rows.select(_WEIGHT, **_ENDS, sign=nw.when(_RISING).then(1).otherwise(-1))
@@ -128,12 +129,12 @@ class CommunityTotals:
         forward, backward, mutual, linked = (amounts[name].to_numpy(np.float64) for name in amounts.columns)
         _check_total(tables, forward, backward)
         mirrored = bool(
-            not tables.directed
+            not (tables.directed or tables.folded)
             and backward.any()
             and np.allclose(
                 forward[~loop], backward[~loop], rtol=_ROUNDING, atol=0
             )  # spares most tables a query
-            and _is_mirrored(tables.edges)
+            and is_mirrored(tables.edges)
         )
         k = len(names)
         if tables.directed:
@@ -160,6 +161,7 @@ def _communities(members: Frame) -> tuple[pd.Index, Ints]:
         checks.refuse_nulls(members, "members", "node", "community")
     checks.refuse_repeats(members)
     names = label_index(table["community"], "community")
+    check_spelling(names)
     order = label_order(names)
     return names.take(order), table["size"].to_numpy(np.int64)[order]
 

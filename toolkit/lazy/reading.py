@@ -1,105 +1,142 @@
-"""Lists of Parquet or CSV files as frames, with the types that `toolkit.read` would give their labels."""
+"""Lists of Parquet or CSV files as frames, with the labels that `toolkit.read` would give them."""
 
-import csv
 from collections.abc import Hashable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import narwhals as nw
-import pandas as pd
+import pyarrow as pa
 from pyarrow import parquet
 
-from toolkit._util.wording import some
-from toolkit.core.columns import type_column
+from toolkit.core.cells import Sample
+from toolkit.core.columns import link_columns, member_columns
 from toolkit.errors import FileError, InputError
+from toolkit.io.escapes import has_doubled_backslashes, unescape
+from toolkit.io.files import naming
+from toolkit.io.tables.layout import layout
 from toolkit.lazy import checks, engines
-from toolkit.lazy.columns import Names, edge_columns, member_columns
 from toolkit.lazy.engines.base import FileReader, Frame
+from toolkit.lazy.grouping import grouped, joined
+from toolkit.lazy.pairs import is_mirrored
+from toolkit.lazy.tables import Names, sample_of
 
-_PLAIN_INTEGER = r"^(?:0|-?[1-9][0-9]{0,17}|-?[1-8][0-9]{18})$"  # and sure to fit in 64 bits
+_HEAD_BYTES = 1 << 16
+_PLAIN_INTEGER = r"^(?:0|-?[1-9][0-9]{0,17}|-?[1-8][0-9]{18})(?:\.0)?$"  # and sure to fit in 64 bits
+_MAY_BE_ESCAPED = "^'|'$|\\\\|\xa0"
 
 
-class _Scanned(NamedTuple):
+class Scanned(NamedTuple):
     """Its frame has the columns c0, c1 and so on, so that no name from a file enters a query."""
 
     frame: Frame
     names: list[Hashable]
-    is_csv: bool
+    sample: Sample
+    head: bytes | None  # of a CSV file
+    headed: bool = True
+    directed: bool | None = None  # by Parquet's metadata, or by an opening comment
 
     def could_be_integers(self, *positions: int) -> bool:
         names = [f"c{at}" for at in positions]
-        if not self.is_csv:
+        if self.head is None:
             return all(self.frame.collect_schema()[name].is_integer() for name in names)
         odd = nw.any_horizontal(
             ~nw.col(*names).str.contains(_PLAIN_INTEGER).fill_null(False), ignore_nulls=True
         )
         return not checks.first(self.frame.select(*names).filter(odd))
 
-    def with_integers(self, *positions: int) -> "_Scanned":
-        if not self.is_csv:
-            return self
-        return self._replace(
-            frame=self.frame.with_columns(nw.col(f"c{at}").cast(nw.Int64) for at in positions)
-        )
+    def with_labels(self, as_integers: bool, *positions: int) -> "Scanned":
+        frame = self.frame
+        for name in [] if self.head is None else [f"c{at}" for at in positions]:
+            if as_integers:
+                frame = frame.with_columns(
+                    nw.col(name).str.replace_all(".0", "", literal=True).cast(nw.Int64)
+                )
+            else:
+                frame = _unescaped(frame, name, has_doubled_backslashes(self.head or b""))
+        return self._replace(frame=frame)
 
-    def native(self) -> Any:
-        return self.frame.rename({f"c{at}": str(name) for at, name in enumerate(self.names)}).to_native()
-
-
-def read_both(
-    engine: FileReader, edge_files: list[Path], member_files: list[Path], ends: Names, names: Names
-) -> tuple[Any, Any]:
-    """The edges and the members. Their ids are integers only if those of both can be."""
-    edges, members = _read(engine, edge_files), _read(engine, member_files)
-    source, target = edge_columns(edges.names, ends).values()
-    node, community = member_columns(members.names, names).values()
-    if members.could_be_integers(node) and edges.could_be_integers(source, target):
-        edges, members = edges.with_integers(source, target), members.with_integers(node)
-    if members.could_be_integers(community):
-        members = members.with_integers(community)
-    if not edges.is_csv and type_column(list(map(str, edges.names))) is None:
-        edges = _with_written_direction(edges, edge_files[0])
-    return edges.native(), members.native()
+    def native(self, parts: dict[str, tuple[int, str | None]]) -> Any:
+        """A file with no header gets the names of its columns' parts, unless the caller chose the columns."""
+        names = dict(enumerate(map(str, self.names)))
+        if not self.headed:
+            names |= {at: part for part, (at, chosen) in parts.items() if chosen is None}
+        return self.frame.rename({f"c{at}": name for at, name in names.items()}).to_native()
 
 
-def _with_written_direction(edges: _Scanned, file: Path) -> _Scanned:
-    """`toolkit.write` keeps direction in the metadata, which no engine passes on."""
-    written = (parquet.read_schema(file).metadata or {}).get(b"directed")
-    if written is None:
+def matched(edges: Scanned, members: Scanned, ends: Names, names: Names) -> tuple[Any, Any]:
+    """Both as native frames. Their ids are integers only if those of both can be."""
+    links = link_columns(edges.names, edges.sample, *ends, headed=edges.headed)
+    source, target = links.source, links.target
+    node, community = member_columns(members.names, members.sample, *names)
+    numbered = members.could_be_integers(node) and edges.could_be_integers(source, target)
+    edges, members = edges.with_labels(numbered, source, target), members.with_labels(numbered, node)
+    members = members.with_labels(members.could_be_integers(community), community)
+    if links.type is None:
+        edges = _with_type_column(edges, source, target)
+    return (
+        edges.native({"source": (source, ends[0]), "target": (target, ends[1])}),
+        members.native({"node": (node, names[0]), "community": (community, names[1])}),
+    )
+
+
+def _with_type_column(edges: Scanned, source: int, target: int) -> Scanned:
+    """No engine passes on a file's direction. A comment is wrong about it if every row has its mirror."""
+    rows = edges.frame.select(source=nw.col(f"c{source}"), target=nw.col(f"c{target}"))
+    if edges.directed is None or (edges.head and is_mirrored(rows.with_columns(weight=nw.lit(1.0)))):
         return edges
-    kind = nw.lit("Directed" if written == b"true" else "Undirected").alias(f"c{len(edges.names)}")
-    return _Scanned(edges.frame.with_columns(kind), [*edges.names, "Type"], False)
+    kind = nw.lit("Directed" if edges.directed else "Undirected").alias(f"c{len(edges.names)}")
+    return edges._replace(frame=edges.frame.with_columns(kind), names=[*edges.names, "Type"])
 
 
-def _read(engine: FileReader, files: list[Path]) -> _Scanned:
-    paths, header = list(map(str, files)), _header(files[0])
-    for file in files[1:]:
-        if _header(file) != header:
-            raise InputError(f"{file} and {files[0]} differ in format or header; name files of one table")
-    if header is None:
-        table = engine.parquet(paths)
+def _unescaped(frame: Frame, name: str, doubled_backslashes: bool) -> Frame:
+    """Few labels are escaped, so they come here to be read, and go back as a table."""
+    odd = frame.select(name).filter(nw.col(name).str.contains(_MAY_BE_ESCAPED).fill_null(False))
+    cells = engines.fetch(grouped(odd, [name]))[name].tolist()
+    labels = [unescape(cell.replace("\\\\", "\\") if doubled_backslashes else cell) for cell in cells]
+    if labels == cells:
+        return frame
+    both = joined(frame, engines.moved(pa.table({name: cells, "label": labels}), frame), name, "left")
+    return both.with_columns(nw.coalesce("label", name).alias(name)).select(frame.collect_schema().names())
+
+
+def scanned(reader: FileReader, files: list[Path], **options: Any) -> Scanned:
+    """The parts of one table. The options are those of `layout`."""
+    paths, head = list(map(str, files)), _head(files[0])
+    if head is None:
+        _check_parts(files, None, 0)
+        table = reader.parquet(paths)
         names = engines.column_names(table, paths[0])
-        return _Scanned(engines.picked(table, {f"c{at}": at for at in range(len(names))}), names, False)
-    separator = max(",\t;|", key=header.count) if set(header) & set(",\t;|") else " "
-    cells = [cell.strip() for cell in next(csv.reader([header], delimiter=separator))]
-    names = [cell or f"column {at + 1}" for at, cell in enumerate(cells)]
-    if len(set(names)) < len(names):
-        raise InputError(f"{files[0]} needs a header of distinct column names, but starts with {some(names)}")
-    numbered = [f"c{at}" for at in range(len(names))]
-    frame = nw.from_native(engine.csv(paths, separator, 1, numbered))
+        frame = engines.picked(table, {f"c{at}": at for at in range(len(names))})
+        written = (parquet.read_schema(files[0]).metadata or {}).get(b"directed")
+        return Scanned(frame, names, sample_of(table), None, directed=written and written == b"true")
+    with naming(files[0]):
+        shape = layout(head, **options)
+    _check_parts(files, head, shape.skip)
+    numbered = [f"c{at}" for at in range(len(shape.names))]
+    frame = nw.from_native(reader.csv(paths, shape.separator, shape.skip, numbered))
     frame = frame.with_columns(nw.all().str.strip_chars(" \t"))
     frame = frame.with_columns(
         nw.when(nw.col(name) != "").then(nw.col(name)).alias(name) for name in numbered
     )
-    return _Scanned(frame.filter(~nw.all_horizontal(nw.all().is_null(), ignore_nulls=True)), names, True)
+    frame = frame.filter(~nw.all_horizontal(nw.all().is_null(), ignore_nulls=True))
+    names = [name or f"Unnamed: {at}" for at, name in enumerate(shape.names)]
+    return Scanned(frame, names, shape.sample, head, shape.headed, shape.directed or None)
 
 
-def _header(file: Path) -> str | None:
-    """The first line of a text file, or None for Parquet."""
+def _check_parts(files: list[Path], head: bytes | None, lines: int) -> None:
+    def opening(text: bytes | None) -> list[bytes] | None:
+        return None if text is None else text.splitlines()[:lines]
+
+    for file in files[1:]:
+        if opening(_head(file)) != opening(head):
+            raise InputError(f"{file} and {files[0]} differ in format or header; name files of one table")
+
+
+def _head(file: Path) -> bytes | None:
+    """The first bytes of a text file, or None for Parquet."""
     try:
-        with file.open("rb") as stream:
-            if stream.read(4) == b"PAR1" or file.suffix.lower() == ".parquet":
-                return None
-        return str(pd.read_csv(file, sep="\x1f", quoting=csv.QUOTE_NONE, nrows=0).columns[0])
-    except (OSError, ValueError, EOFError) as error:
-        raise FileError(f"cannot read {file} as Parquet, or as UTF-8 CSV with a header: {error}") from None
+        with pa.input_stream(str(file)) as stream:
+            head: bytes = stream.read(_HEAD_BYTES)
+    except OSError as error:
+        raise FileError(f"cannot read {file}: {error}") from None
+    return None if head.startswith(b"PAR1") or file.suffix.lower() == ".parquet" else head

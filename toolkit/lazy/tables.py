@@ -2,22 +2,27 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import narwhals as nw
 import numpy as np
 import pandas as pd
 
+from toolkit._util.progress import log
 from toolkit.core.building import check_options
-from toolkit.core.columns import directed_rows, type_column
+from toolkit.core.cells import Sample
+from toolkit.core.columns import directed_rows, link_columns, member_columns
 from toolkit.core.partition import Partition
-from toolkit.core.source import Weight
+from toolkit.core.weights import Weight
 from toolkit.errors import InputError, InputTypeError
 from toolkit.lazy import checks, engines
-from toolkit.lazy.columns import Names, edge_columns, member_columns
 from toolkit.lazy.engines.base import Frame
 from toolkit.lazy.grouping import grouped
 
+Names: TypeAlias = tuple[str | None, str | None]
+"""The two columns that a caller named, with None for a default."""
+
+_SAMPLED_ROWS = 2000
 _NUMBER = r"^\s*\+?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?\s*$"
 
 
@@ -29,12 +34,14 @@ class Tables:
         edges: `source` and `target`. If weighted, also `weight`: a float that is infinite wherever it is
             unusable, so that any sum shows it; and `given`, the caller's value, if there was one.
         members: `node` and `community`.
+        folded: Whether the rows are arcs whose direction was dropped, so that opposite ones add up.
     """
 
     edges: Frame
     members: Frame
     directed: bool
     weighted: bool
+    folded: bool
 
     @classmethod
     def of(
@@ -49,25 +56,45 @@ class Tables:
     ) -> "Tables":
         check_options(directed, weight, parallel)
         edges, members = (nw.to_native(table, pass_through=True) for table in (edges, _as_table(members)))
-        columns = engines.column_names(edges, "edges")
-        positions = edge_columns(columns, ends, weight)
-        own = _own_direction(edges, type_column(list(map(str, columns))))
-        if None not in (own, directed) and own != directed:
+        links = link_columns(engines.column_names(edges, "edges"), sample_of(edges), *ends)
+        for note in links.notes:
+            log.warning(note)
+        positions = {"source": links.source, "target": links.target}
+        if (weights := links.weight(weight)) is not None:
+            positions["given"] = weights
+        own = None if links.type is None else _own_direction(edges, links.type)
+        if own is False and directed:
             raise InputError(
-                f"the edges say that they are {'' if own else 'un'}directed, which a query does not change",
+                "the edges say that they are undirected, and a query does not make two arcs of a row",
                 "leave out {directed}, or drop their Type column",
             )
-        rows = engines.picked(edges, positions)
-        nodes = engines.picked(members, member_columns(engines.column_names(members, "members"), names))
+        node, community = member_columns(engines.column_names(members, "members"), sample_of(members), *names)
+        rows, nodes = (
+            engines.picked(edges, positions),
+            engines.picked(members, {"node": node, "community": community}),
+        )
         rows, nodes = _on_one_engine(rows, nodes, _is_lazy(edges), _is_lazy(members))
         rows, nodes = _with_one_id_type(
             _as_labels(rows, "source", "target"), _as_labels(nodes, "node", "community")
         )
-        if "weight" in positions:
-            rows = _weighed(rows.rename({"weight": "given"}))
-        elif parallel == "count":
-            rows = rows.with_columns(weight=nw.lit(1.0, nw.Float64))
-        return cls(rows, nodes, bool(directed or own), "weight" in positions or parallel == "count")
+        if weighted := weights is not None:
+            rows = _weighed(rows)
+            if weight is None and not checks.first(rows.filter(~nw.col("weight").is_in([0.0, 1.0]))):
+                rows, weighted = rows.filter(nw.col("weight") > 0), False  # weights of 1 are no weights
+        if not weighted and parallel == "count":
+            rows, weighted = rows.with_columns(weight=nw.lit(1.0, nw.Float64)), True
+        is_directed = bool(own if directed is None else directed)
+        return cls(rows, nodes, is_directed, weighted, folded=bool(own) and not is_directed)
+
+
+def sample_of(table: Any) -> Sample:
+    """A column's first cells. Each costs a small query, which names such as source and target spare."""
+
+    def sample(at: int) -> list[str]:
+        cells = engines.to_arrow(engines.picked(table, {"cell": at}).head(_SAMPLED_ROWS))["cell"].to_pylist()
+        return ["" if cell is None else str(cell).removesuffix(".0") for cell in cells]
+
+    return sample
 
 
 def _is_lazy(table: Any) -> bool:
@@ -92,10 +119,9 @@ def _on_one_engine(edges: Frame, members: Frame, lazy_edges: bool, lazy_members:
     )
 
 
-def _own_direction(edges: Any, at: int | None) -> bool | None:
-    """What Gephi's Type column says, if there is one."""
-    if at is None or (column := engines.picked(edges, {"kind": at})).collect_schema()["kind"] != nw.String:
-        return None
+def _own_direction(edges: Any, at: int) -> bool | None:
+    """What Gephi's Type column says."""
+    column = engines.picked(edges, {"kind": at})
     kinds = engines.fetch(grouped(column, ["kind"]))["kind"].fillna("").tolist()
     arcs = directed_rows(np.arange(len(kinds)), kinds, lambda _: "a row")
     if arcs is not None and arcs.any() != arcs.all():
