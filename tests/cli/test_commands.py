@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 
+import networkx as nx
 import pandas as pd
 import pytest
 
@@ -22,6 +23,7 @@ def _files(tmp_path, monkeypatch):
         "one.tsv": "".join(f"{node}\t0\n" for node in "abcdef"),
         "some.tsv": "a\t0\nb\t0\nd\t1\ne\t1\n",
         "metrics.yml": "metrics:\n  Weak ties:\n    type: global community\n",
+        "negative.csv": "source,target,weight\na,b,-1\n",
         "empty.gml": "graph [ ]",
         "one.gml": "graph [ node [ id 0 ] ]",
         "apart.gml": "graph [ node [ id 0 ] node [ id 1 ] ]",
@@ -63,7 +65,8 @@ def test_analyze_names_the_papers_spanners(run, public):
 
 
 @pytest.mark.parametrize(
-    ("flags", "expected"), [("", 5 / 14), ("--weight", 17 / 38), ("--directed", 18 / 49)]
+    ("flags", "expected"),
+    [("", 17 / 38), ("--weight", 17 / 38), ("--unweighted", 5 / 14), ("--directed --unweighted", 18 / 49)],
 )
 def test_metrics(run, flags, expected):
     scores = table(run(f"metrics b.csv --partition halves.csv --format csv {flags}"))
@@ -84,7 +87,7 @@ def test_relisons_config(run, tmp_path):
     assert (tmp_path / "global.txt").read_text() == "metric\tvalue\nWeak ties_halves.csv\t1.0\n"
 
 
-@pytest.mark.parametrize("flags", ["", "--weight", "--directed --corrected"])
+@pytest.mark.parametrize("flags", ["", "--unweighted", "--directed --corrected"])
 def test_an_engine_gives_the_same_metrics(run, flags):
     command = f"metrics b.csv --partition halves.csv --format csv {flags}"
     expected = table(run(command))["value"].to_dict()
@@ -105,14 +108,99 @@ def test_detect_can_write_the_graph(run):
 
 
 def test_spanners(run):
-    found = table(run("spanners b.csv --partition halves.csv --format csv"))
+    found = table(run("spanners b.csv --method cd_sha --partition halves.csv --format csv"))
     assert found["communities"].to_dict() == {"c": "x;y", "d": "x;y"}
     assert table(run("spanners b.csv --method articulation -k 1 --format csv"))["score"].to_dict() == {"c": 6}
     assert "liaison" in run("spanners b.csv --all-measures")
     assert (
-        table(run("spanners b.csv --method constraint --model ego --format csv")).loc["a", "constraint"]
+        table(run("spanners b.csv --unweighted --method constraint --model ego --format csv")).loc[
+            "a", "constraint"
+        ]
         == 1.125
     )
+
+
+@pytest.mark.parametrize(
+    ("method", "detector"), [("bridge", "leiden"), ("cd_sha", "clpa"), ("liaison", "leiden")]
+)
+def test_naming_the_default_detector_changes_nothing(run, method, detector):
+    tk.write(nx.ring_of_cliques(40, 5), "ring.csv")  # whose cliques Leiden merges
+    command = f"spanners ring.csv --method {method} --format csv"
+    assert run(command) == run(f"{command} --detector {detector}")
+    expected = tk.spanners(tk.read("ring.csv"), method=method)["score"].to_dict()
+    assert table(run(command))["score"].to_dict() == close(expected)
+
+
+def test_people_with_no_group_are_left_out_with_a_count(capsys):
+    assert main(["spanners", "b.csv", "--partition", "some.tsv", "--format", "csv"]) == 0
+    out, err = capsys.readouterr()
+    assert sorted(table(out).index) == list("abde")
+    assert "Left out 2 nodes" in err
+
+
+def test_groups(run):
+    command = "groups b.csv --unweighted --partition halves.csv --permutations 50"
+    assert table(run(command + " --format csv")).loc["ei_index", "observed"] == close((1 - 6) / 7)
+    assert table(run(command + " --table mixing --format csv")).to_numpy().tolist() == [[3, 1], [1, 3]]
+    assert list(json.loads(run(command + " --format json"))) == [
+        "segregation",
+        "groups",
+        "mixing",
+        "ratio",
+        "brokerage",
+    ]
+    assert table(run(command + " --table links --format csv"))["crosses"].sum() == 1
+    assert "gatekeeper" in run(command)
+
+
+def test_effects(run, tmp_path):
+    (tmp_path / "near.txt").write_text("a\td\t0.9\na\te\t0.5\nb\tc\t0.1\n")
+    command = "effects b.csv near.txt --partition halves.csv --format csv"
+    assert table(run(command))[["added", "weak_ties"]].to_numpy().tolist() == [[0, 1], [2, 3]]
+    assert table(run(command + " -k 1 --config metrics.yml --plot e.png"))["Weak ties"].tolist() == [1, 2]
+    assert (tmp_path / "e.png").read_bytes().startswith(b"\x89PNG")
+    assert "weak_ties_std" in run("effects b.csv near.txt")
+
+
+def test_track(run, tmp_path):
+    later = [*BARBELL.split(), "xy", "yz", "zx"]
+    rows = [f"{u},{v},{year}" for year, links in ((2020, BARBELL.split()), (2021, later)) for u, v in links]
+    (tmp_path / "years.csv").write_text("\n".join(["source,target,year", *rows]))
+    events = table(run("track years.csv --time year --format csv --plot flows.svg"))
+    assert events["event"].to_dict() == {2021: "birth"}
+    assert table(run("track years.csv --time year --table metrics --format csv"))[
+        "n_communities"
+    ].tolist() == [2, 3]
+    assert "Events" in run("track years.csv --time year")
+    assert json.loads(run("track years.csv --time year --format json"))["events"][0]["event"] == "birth"
+
+
+def test_explore(run, tmp_path):
+    run("explore b.csv --partition halves.csv")
+    assert "<title>b.csv" in (tmp_path / "explore.html").read_text(encoding="utf-8")
+
+
+def test_two_modes_can_be_projected(run, tmp_path):
+    (tmp_path / "boards.csv").write_text("person,board\n1,1\n2,1\n2,2\n3,2\n")
+    top = table(run("spanners boards.csv --two-mode --project 0 --method articulation --format csv"))
+    assert top["score"].to_dict() == {"person:2": 1, "person:1": 0, "person:3": 0}
+
+
+def test_a_truth_may_overlap(run, tmp_path):
+    (tmp_path / "circles.cmty").write_text("a b c d\nc d e f\n")
+    summary = table(run("compare b.csv --truth-cover circles.cmty --format csv"))
+    assert summary.loc["leiden", "truth_f1"] == close(6 / 7)
+
+
+def test_advice_names_flags_and_leaves_names_alone(capsys, tmp_path):
+    with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
+        pd.DataFrame({"source": ["a"], "target": ["b"]}).to_excel(
+            book, sheet_name="Pass and weight", index=False
+        )
+    assert main(["analyze", "book.xlsx", "--sheet", "ties"]) == 2
+    message = capsys.readouterr().err
+    assert "'Pass and weight'" in message
+    assert "--sheet" in message
 
 
 def test_compare(run):
@@ -135,7 +223,9 @@ def test_plot(run, tmp_path):
 def test_the_largest_component_takes_its_part_of_a_partition_file(run, tmp_path):
     for name, more in (("b.csv", "y,z,1\n"), ("halves.csv", "y,w\nz,w\n")):
         (tmp_path / name).write_text((tmp_path / name).read_text() + more)
-    scores = table(run("metrics b.csv --partition halves.csv --largest-component --format csv"))["value"]
+    scores = table(run("metrics b.csv --unweighted --partition halves.csv --largest-component --format csv"))[
+        "value"
+    ]
     assert scores[["n_communities", "modularity"]].tolist() == close([2, 5 / 14])
 
 
@@ -145,7 +235,7 @@ def test_a_table_fits_a_terminal(run, monkeypatch):
     monkeypatch.setenv("COLUMNS", "60")
     narrow = run("spanners b.csv --all-measures")
     assert max(map(len, narrow.splitlines())) <= 60 < max(map(len, wide.splitlines()))
-    assert set(narrow.split()) == set(wide.split())
+    assert set(narrow.split()) - {"\\"} == set(wide.split())  # a backslash says that columns go on below
 
 
 def test_report(run, tmp_path):
@@ -189,6 +279,12 @@ def test_names_stay_text(run, tmp_path):
         ("detect b.csv --vote balanced", "its options are"),
         ("detect b.csv --threads 0", "thread count"),
         ("detect b.csv -o nowhere/p.csv", "nowhere"),
+        ("spanners b.csv -o b.nodes.csv", "b.csv's node table"),
+        ("detect missing.csv -o nowhere/p.gml", "no folder nowhere"),
+        ("track missing.csv --time t --plot nowhere/t.png", "no folder nowhere"),
+        ("effects b.csv some.tsv -o some.tsv", "would replace the input some.tsv"),
+        ("groups b.csv", "name the groups with --partition"),
+        ("analyze negative.csv", "--unweighted"),
         ("metrics b.csv --partition some.tsv", "no community to 'c', 'f'"),
         ("metrics b.csv --engine duckdb", "needs --partition"),
         ("metrics b.csv --memory-limit 1GB", "no effect without --engine"),
@@ -218,14 +314,14 @@ def test_a_closed_pipe_is_no_error():
 @pytest.mark.parametrize("engine", ["duckdb", "polars", "dask"])
 @pytest.mark.parametrize("name", ["arcs.parquet", "arcs.csv"])
 def test_an_engine_follows_the_files_own_direction(run, name, engine):
-    tk.write(tk.read("b.csv", directed=True), name)
+    tk.write(tk.read("b.csv", directed=True, weight=False), name)
     command = f"metrics {name} --partition halves.csv --engine {engine} --threads 1 --format csv"
     assert table(run(command)).loc["modularity", "value"] == close(18 / 49)
-    assert main([*command.split(), "--undirected"]) == 2
+    assert table(run(command + " --undirected")).loc["modularity", "value"] == close(5 / 14)
     tk.set_threads(None)
 
 
 def test_a_table_of_spanners_can_be_written_with_its_graph():
     g = tk.read("b.csv")
-    tk.write(g, "b.graphml", node_data=tk.spanners(g))
+    tk.write(g, "b.graphml", node_data=tk.cd_sha(g))
     assert tk.read("b.graphml").node_data["communities"].dropna().to_dict() == {"c": "0;1", "d": "0;1"}

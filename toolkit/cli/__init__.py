@@ -5,8 +5,9 @@ import sys
 from collections.abc import Sequence
 
 from toolkit.cli.arguments import parse
+from toolkit.cli.destinations import check_destinations
 from toolkit.cli.messages import notes_on_stderr, tell, with_flags
-from toolkit.cli.output import check_output, deliver
+from toolkit.cli.output import deliver
 from toolkit.errors import ToolkitError
 
 
@@ -14,7 +15,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status. Results go to stdout, and all else to stderr."""
     try:
         options = parse(arguments)
-        check_output(options)
+        check_destinations(options)
         with notes_on_stderr():
             deliver(options.run(options), options)
     except BrokenPipeError:  # as under `| head`; keep the exit from flushing into the closed pipe

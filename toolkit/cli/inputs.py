@@ -2,20 +2,36 @@
 
 from argparse import Namespace
 from collections import Counter
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
 import toolkit as tk
-from toolkit._util.checks import check_integer, check_number
+from toolkit._util.checks import check_choice, check_integer, check_number
 from toolkit._util.wording import some
 from toolkit.cli.messages import as_flag, stage
+from toolkit.core.cover import Cover
 from toolkit.core.graph import Graph
 from toolkit.core.partition import Partition
 from toolkit.errors import InputError, MissingFileError
+from toolkit.holes import rankings
+from toolkit.structure.grouped import grouped_part
 
 BUILDING = ("directed", "weight", "parallel")
-READING = ("source", "target", "header", "separator", "decimal", "encoding", "sheet", "nodes")
-LEIDEN = ("resolution", "n_iterations", "engine", "objective")
+READING = (
+    "source",
+    "target",
+    "header",
+    "separator",
+    "decimal",
+    "encoding",
+    "sheet",
+    "nodes",
+    "two_mode",
+    "missing",
+)
+SIZES = ("min_size", "max_size", "n_communities")
+LEIDEN = ("resolution", "n_iterations", "engine", "objective", *SIZES)
 CLPA = ("vote", "max_sweeps")
 
 
@@ -30,13 +46,18 @@ def refuse(options: Namespace, names: tuple[str, ...], reason: str) -> None:
         raise InputError(f"{flags[0]} has no effect {reason}")
 
 
-def graph(options: Namespace) -> Graph:
-    """The graph that the flags describe. Flags that need no graph are checked before it is read."""
+def prepare(options: Namespace) -> None:
+    """Set the threads, and check the flags that need no graph before it is read."""
     tk.set_threads(options.threads)
     for name, value in given(options, "k", "seed", "runs").items():
         check_integer(f"--{name}", value)
     for name, value in given(options, "alpha", "resolution").items():
         check_number(f"--{name}", value, high=1 if name == "alpha" else float("inf"))
+
+
+def graph(options: Namespace) -> Graph:
+    """The graph that the flags describe."""
+    prepare(options)
     if options.file is None:
         if isinstance(options.weight, str) and Path(options.weight).is_file():
             raise InputError(f"--weight took {options.weight!r} for a column's name; put the file first")
@@ -45,6 +66,8 @@ def graph(options: Namespace) -> Graph:
     else:
         with stage(f"Reading {options.file}"):
             g = tk.read(options.file, format=options.input_format, **given(options, *BUILDING, *READING))
+    if options.project is not None:
+        g = tk.project(g, options.project)
     options.whole_graph = g  # which a partition file describes
     return g.largest_component() if options.largest_component else g
 
@@ -58,12 +81,27 @@ def partition(options: Namespace, name: str, g: Graph, partial: bool = False) ->
             raise MissingFileError(
                 f"{name} is neither a file nor one of the node attributes {some(g.attributes)}"
             )
-    keywords = given(options, "node", "community", "encoding")
-    whole = options.whole_graph
+    keywords, trimmed = given(options, "node", "community", "encoding"), g is not options.whole_graph
     p = tk.read_partition(
-        name, whole, header=options.partition_header, partial=partial or whole is not g, **keywords
+        name, options.whole_graph, header=options.partition_header, partial=partial or trimmed, **keywords
     )
-    return p if whole is g else tk.as_partition(p.to_series()[p.nodes.isin(g.nodes)], g, partial=partial)
+    return tk.as_partition(p, g, partial=True) if partial else p.restricted(g)
+
+
+def known_groups(options: Namespace, g: Graph) -> tuple[Graph, Partition]:
+    """`--partition`, and the graph among the nodes that it covers."""
+    if options.partition is None:
+        attributes = f", such as {some(g.attributes)}" if g.attributes else ""
+        raise InputError(f"name the groups with --partition: a file, or a node attribute{attributes}")
+    return grouped_part(g, partition(options, options.partition, g, partial=True))[:2]
+
+
+def truth(options: Namespace, g: Graph) -> Partition | Cover | None:
+    """`--truth` or `--truth-cover`, which may leave nodes out."""
+    if options.truth_cover is not None:
+        refuse(options, ("truth",), "with --truth-cover")
+        return tk.read_cover(options.truth_cover, g, partial=True)
+    return None if options.truth is None else partition(options, options.truth, g, partial=True)
 
 
 def partitions(options: Namespace, g: Graph) -> dict[str, Partition]:
@@ -82,14 +120,28 @@ def detected(
         return tk.detect(g, detector, **given(options, "seed", *flags))
 
 
-def chosen_partition(options: Namespace, g: Graph) -> Partition | None:
-    """`--partition`, or what the detector's flags give, or None if there are neither."""
+def ranking_partition(options: Namespace, g: Graph, method: str = "bridge") -> Partition:
+    """`--partition`, which may leave nodes out, or else the method's own under the detector's flags."""
     if options.partition is not None:
         refuse(options, ("detector", *LEIDEN, *CLPA), "with --partition")
-        return partition(options, options.partition, g)
-    if not given(options, "detector", *LEIDEN, *CLPA):
-        return None
-    return detected(options, g, options.detector or ("leiden" if given(options, *LEIDEN) else "clpa"))
+        return partition(options, options.partition, g, partial=True)
+    keywords = given(options, "seed", *LEIDEN, *CLPA)
+    with stage("Finding communities"):
+        return rankings.ranking_partition(g, method, detector_name(options), **keywords)
+
+
+def detector_name(options: Namespace) -> str | None:
+    """`--detector`, or else the one whose flags were given."""
+    flagged = (name for name, flags in (("leiden", LEIDEN), ("clpa", CLPA)) if given(options, *flags))
+    return options.detector or next(flagged, None)
+
+
+def table_names(options: Namespace, known: Collection[str], usual: list[str]) -> list[str]:
+    """The one table that `--table` names, or else the usual ones."""
+    if options.table is None:
+        return usual
+    check_choice("table", options.table, known)
+    return [options.table]
 
 
 def detector_names(options: Namespace) -> list[str]:

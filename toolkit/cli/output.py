@@ -13,14 +13,20 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from toolkit._util.checks import check_choice
+from toolkit.cli.destinations import TABLE_SUFFIXES
 from toolkit.cli.messages import printable, tell, with_flags
 from toolkit.convert.node_tables import with_communities_as_text
 from toolkit.core.graph import Graph
-from toolkit.errors import InputError
 from toolkit.io.files import atomic_path, safe_csv
 
-TABLE_SUFFIXES = {".csv": "csv", ".tsv": "csv", ".json": "json", ".txt": "table"}
 _MOST_LISTED = 6
+_WEIGHT_NAMES = {
+    "degree": "strength",
+    "in_degree": "in_strength",
+    "out_degree": "out_strength",
+    "inside_links": "inside_weight",
+    "cut_links": "cut_weight",
+}
 
 
 class Listing(NamedTuple):
@@ -38,20 +44,9 @@ class Result(NamedTuple):
     main: str = ""  # the one of several tables that CSV gives
 
 
-def check_output(options: Namespace) -> None:
-    """Refuse an output that would replace an input, or whose name promises another format."""
-    if not options.output:
-        return
-    path, partitions = Path(options.output), getattr(options, "partition", None)
-    inputs = [getattr(options, name, None) for name in ("file", "nodes", "truth", "config")]
-    for name in [*inputs, *(partitions if isinstance(partitions, list) else [partitions])]:
-        if name and path.is_file() and Path(name).exists() and path.samefile(name):
-            raise InputError(f"the output would replace the input {name}; choose another name")
-    writes_table = options.command in ("analyze", "metrics", "spanners", "compare")
-    if writes_table and not options.format and path.suffix and path.suffix.lower() not in TABLE_SUFFIXES:
-        raise InputError(
-            f"cannot write a table as {path.suffix}; use {', '.join(TABLE_SUFFIXES)}, or --format"
-        )
+def _without_twins(table: pd.DataFrame) -> pd.DataFrame:
+    """Tables of a weighted graph have some columns under two names. Keep the one that speaks of weight."""
+    return table.drop(columns=[name for name, twin in _WEIGHT_NAMES.items() if {name, twin} <= {*table}])
 
 
 def deliver(result: Result, options: Namespace) -> None:
@@ -116,7 +111,7 @@ def _text(result: Result, on_terminal: bool) -> str:
     parts = [f"{result.heading}\n{_described(result.graph)}"] if result.heading and result.graph else []
     for table in result.tables.values():
         if table.printed:
-            lines = _aligned(table.data if table.brief is None else table.brief, width)
+            lines = _aligned(_without_twins(table.data if table.brief is None else table.brief), width)
             parts.append(f"{table.title}\n{lines}" if table.title else lines)
     return printable("\n\n".join(parts)) + "\n"
 
@@ -132,7 +127,7 @@ def _aligned(data: pd.DataFrame, width: int | None) -> str:
 
     cells = pd.DataFrame({name: texts(column) for name, column in data.items()}, data.index, dtype=object)
     if data.index.nlevels == 1:  # its name then shares the header's line
-        cells = cells.rename_axis(index=None, columns=data.index.name)
+        cells = cells.rename_axis(None).rename_axis(str(data.index.name or ""), axis="columns")
     with pd.option_context("display.unicode.east_asian_width", True):
         return cells.to_string(line_width=width, sparsify=False)
 

@@ -1,0 +1,1 @@
+"""What each command computes, by subject. A command's docstring is its help."""
