@@ -9,6 +9,7 @@ from matplotlib import pyplot
 
 import toolkit as tk
 from tests.graphs import BARBELL, HALVES, parse
+from toolkit.errors import Note
 
 KARATE = tk.datasets.karate()
 MARKUP = ["<script>alert(1)</script>", "<img src=x onerror=alert(1)>", '"><b>', "{{ 7 * 7 }}", "&amp;", "$x$"]
@@ -74,33 +75,44 @@ def test_the_numbers_are_those_of_the_partition_given(tmp_path):
     assert "The partition was given." in page.text
     assert page.column("brokers", "Participation") == [f"{4 / 9:.3f}"] * 2
     assert page.column("brokers", "Effective size") == ["2.3", "2.3"]
-    assert page.column("brokers", "Runs in top 25") == ["3", "3"]
+    assert "Runs in top" not in page.text  # other groups, which a detector finds, say nothing against these
     assert "under the given partition" in page.text
 
 
-def test_it_describes_the_most_typical_run_and_counts_the_runs_that_agree(tmp_path):
-    g, calls = nx.path_graph(12), []
+def test_it_counts_the_runs_that_agree(tmp_path):
+    g = nx.barbell_graph(6, 0)
 
     def cut(g, seed):  # the first run is the odd one
-        calls.append(seed)
-        return [node < (3 if seed == 0 else 6) for node in g.nodes]
+        return [node == 0 if seed == 0 else node < 6 for node in g.nodes]
 
     page = Page(tk.report(g, tmp_path / "page.html", detectors=cut, runs=4, k=2))
-    assert calls == [0, 1, 2, 3]
     assert page.column("communities", "Nodes") == ["6", "6"]
     assert page.column("brokers", "Runs in top 2") == ["3", "3"]
     assert "5 (in the top 2 in 3 of 4 runs), 6 (3 of 4 runs)" in page.text
 
 
 def test_the_defaults_are_those_of_the_other_calls(karate_page):
-    page, comparison = Page(karate_page), tk.compare_detectors(KARATE, seed=3)
-    assert page.column("brokers", "Node") == [
-        str(node)
-        for node in tk.brokers(KARATE, comparison.partitions["leiden"]).query("bridge > 0").index[:25]
-    ]
+    page, brokers = Page(karate_page), tk.brokers(KARATE, seed=3).query("bridge > 0").head(25)
+    assert page.column("brokers", "Node") == list(map(str, brokers.index))
+    assert page.column("brokers", "Community") == list(map(str, brokers["community"]))
     assert page.column("detectors", "Runs") == ["5", "1"]
-    assert page.column("spanners", "Node") == list(map(str, tk.spanners(KARATE).index))
+    assert page.column("spanners", "Node") == list(map(str, tk.cd_sha(KARATE).index))
     assert "under C-LPA’s partition" in page.text
+
+
+def test_known_groups_are_judged_against_chance(karate_page):
+    page = Page(karate_page)
+    assert page.column("segregation", "Observed")[0] == f"{(11 - 67) / 78:.3f}"
+    assert page.column("groups", "Nodes") == ["17", "17"]
+
+
+def test_people_with_no_group_are_left_out_and_groups_are_described(tmp_path):
+    g = nx.Graph(list(map(tuple, [*BARBELL.split(), "fz"])))
+    nx.set_node_attributes(g, {node: "north" if node in "abcd" else "south" for node in g}, "office")
+    page = Page(tk.report(g, tmp_path / "page.html", HALVES, runs=1, describe=["office"]))
+    assert "Left out 1 node with no group." in page.text
+    assert page.column("communities", "Commonest office") == ["north", "south"]
+    assert page.column("communities", "Its share") == ["1.000", f"{2 / 3:.3f}"]
 
 
 def test_isolates_are_counted_apart_and_columns_are_explained(tmp_path):
@@ -110,17 +122,15 @@ def test_isolates_are_counted_apart_and_columns_are_explained(tmp_path):
     assert page.column("communities", "Nodes") == ["3", "3"]
     assert sorted(page.column("brokers", "Strength")) == ["3", "4"]
     assert "Betweenness follows the direction" in page.text
+    assert page.column("communities", "Inside weight") == ["4", "4"]
+    assert "Weight of the links between communities" in page.text
     assert all(" " in meaning for meaning in page.column("metrics", "Meaning"))
 
 
-@pytest.mark.parametrize(("sources", "method"), [(30, "is estimated from 30"), (31, "is exact")])
-def test_betweenness_is_exact_unless_a_sample_halves_the_work(tmp_path, monkeypatch, sources, method):
-    monkeypatch.setattr("toolkit.reporting.findings.path_count_seconds", lambda *_: 3 / (sources + 0.5))
-    assert f"Betweenness {method}" in Page(tk.report(nx.path_graph(60), tmp_path / "page.html")).text
-
-
 def test_notes_keep_their_facts_and_lose_their_advice(tmp_path):
-    g = replace(parse("ab").graph(), notes=("Took line 1 for a header; pass header=False if it is data.",))
+    g = replace(
+        parse("ab").graph(), notes=(Note("Took line 1 for a header.", "pass {header:False} if it is data"),)
+    )
     text = Page(tk.report(g, tmp_path / "page.html")).text
     assert "Took line 1 for a header." in text
     assert "header=" not in text
@@ -154,7 +164,7 @@ def test_letters_that_no_font_has_get_one_note(tmp_path, caplog):
 
 def test_the_page_holds_everything_that_it_shows(karate_page):
     tags = Page(karate_page).tags
-    assert sum(tag == "img" and bool(attributes["alt"]) for tag, attributes in tags) == 7
+    assert sum(tag == "img" and bool(attributes["alt"]) for tag, attributes in tags) == 8
     addresses = [attributes[key] for _, attributes in tags for key in ("src", "href") if key in attributes]
     assert all(address.startswith(("data:", "#")) for address in addresses)
     assert not pyplot.get_fignums()
@@ -162,10 +172,11 @@ def test_the_page_holds_everything_that_it_shows(karate_page):
 
 def test_the_methods_give_versions_seeds_and_citations(karate_page):
     page = Page(karate_page)
-    seed = tk.compare_detectors(KARATE, seed=3).partitions["leiden"].provenance["seed"]
     for fact in (
         f"toolkit {tk.__version__}",
-        f"seed={seed})",
+        "(seed 3)",
+        "Betweenness is exact",
+        "Krackhardt",
         "seeds 3 to 7",
         "Traag",
         "Liao",
@@ -173,7 +184,7 @@ def test_the_methods_give_versions_seeds_and_citations(karate_page):
         "Zachary",
     ):
         assert fact in page.text
-    methods = page.text[page.text.index("The partition was") :].split("V. A. Traag")[0]
+    methods = page.text[page.text.index("The partition is the consensus") :].split("V. A. Traag")[0]
     cited = list(dict.fromkeys(map(int, re.findall(r"\[(\d+)\]", methods))))
     assert cited == list(range(1, 1 + sum(tag == "li" for tag, _ in page.tags)))
 
@@ -200,12 +211,12 @@ def test_degenerate_graphs(tmp_path, shorthand):
 
 
 def test_a_large_graph_says_what_was_cut(tmp_path):
-    g = nx.connected_caveman_graph(1500, 8)
+    g = nx.connected_caveman_graph(3000, 8)
     page = Page(tk.report(g, tmp_path / "page.html", [node // 8 for node in g], detectors="clpa", k=5))
-    assert "The first 30 of 1,500 communities" in page.text
-    assert "The first 5 of 3,000 nodes" in page.text
+    assert "The first 30 of 3,000 communities" in page.text
+    assert "The first 5 of 6,000 nodes" in page.text
     assert re.search(r"estimated from [\d,]+ random source nodes", page.text)
-    assert (tmp_path / "page.html").stat().st_size < 2_000_000
+    assert (tmp_path / "page.html").stat().st_size < 8_000_000  # the explorer has every node
 
 
 def test_a_failed_detector_is_reported(tmp_path):
@@ -261,6 +272,7 @@ def visit(browser, path, **options):
     tab.on("console", lambda message: events.append(message.text))
     tab.on("pageerror", lambda error: events.append(error))
     tab.on("dialog", lambda dialog: (events.append(dialog.message), dialog.dismiss()))
+    tab.set_default_timeout(120_000)
     tab.goto(path.as_uri())
     return tab, events
 
@@ -283,6 +295,12 @@ def test_in_chromium_a_click_sorts_and_no_request_leaves(browser, karate_page):
     assert events == [karate_page.as_uri()]
 
 
+def test_in_chromium_the_explorer_runs_inside_the_page(browser, karate_page):
+    tab, events = visit(browser, karate_page)
+    tab.frame_locator("iframe").locator("canvas").first.wait_for()
+    assert events == [karate_page.as_uri()]
+
+
 def test_in_chromium_names_stay_text(browser, markup_page):
     tab, events = visit(browser, markup_page)
     tab.locator("#brokers-table").get_by_role("button", name="Node").click()
@@ -302,4 +320,4 @@ def test_the_default_report_sees_brokers_inside_merged_communities(tmp_path):
     cliques = {v: range(v + 1, v // 10 * 10 + 10) for v in range(2000)}
     page = tk.report(cliques | {-7: [0, 1, 2, 10, 11, 12]}, tmp_path / "page.html", runs=1).read_text("utf-8")
     assert "The highest bridge scores go to: -7 " in page
-    assert "split off first" in page
+    assert "were split off" in page

@@ -14,8 +14,10 @@ from matplotlib.axes import Axes
 
 from toolkit import plot
 from toolkit._util.progress import log
+from toolkit.core.partition import Partition
 from toolkit.plot.drawing.canvas import blank
-from toolkit.reporting.findings import Findings
+from toolkit.plot.explorer.page import explorer_page
+from toolkit.reporting.findings import GIVEN, Findings
 
 _MISSING_LETTER = "Glyph .* missing from|Matplotlib currently does not support"
 _NAMED = 8  # brokers in a picture
@@ -29,16 +31,17 @@ class Figure(NamedTuple):
     caption: str
 
 
-def figures_of(found: Findings) -> dict[str, Figure]:
+def figures_of(findings: Findings) -> dict[str, Figure]:
     """The pictures that have something to show for this graph."""
-    g, p, top = found.g, found.p, found.brokers.head(_NAMED)
-    several, compared = p.n_communities > 1 and g.n_edges > 0, found.comparison
+    g, p, top = findings.g, findings.p, findings.brokers.head(_NAMED)
+    several, compared = p.n_communities > 1 and g.n_edges > 0, findings.comparison
     marked = top.index.tolist()
-    ringed = " The top brokers are ringed and named." * bool(marked)
+    ringed = " The top brokers are ringed and named." if marked else ""
+    known, ties = findings.known, "Weight" if g.weighted else "Links"
     wanted: dict[str, tuple[bool, Callable[..., Axes], str]] = {
         "network": (
             g.n_nodes > 0,
-            partial(plot.network, g, p, top, seed=found.seed),
+            partial(plot.network, g, p, top, seed=findings.seed, describe=findings.describe),
             f"The network by community.{ringed}",
         ),
         "metrics": (g.n_edges > 0, partial(plot.metrics, compared), "Each detector’s mean over its runs."),
@@ -47,7 +50,12 @@ def figures_of(found: Findings) -> dict[str, Figure]:
             partial(plot.agreement, compared),
             "Agreement between each detector’s most typical run: 1 is the same partition, and 0 is chance.",
         ),
-        "heatmap": (several, partial(plot.heatmap, g, p), "Links within and between communities."),
+        "heatmap": (several, partial(plot.heatmap, g, p), f"{ties} within and between communities."),
+        "ratio": (
+            known is not None,
+            partial(plot.heatmap, *(known or (g, p))[:2], values="ratio"),
+            f"{ties} between groups, over what their degrees alone would give.",
+        ),
         "lorenz": (
             several,
             partial(plot.lorenz, g, p),
@@ -72,6 +80,16 @@ def figures_of(found: Findings) -> dict[str, Figure]:
             for name, (useful, draw, caption) in wanted.items()
             if useful
         }
+
+
+def explorer_of(findings: Findings) -> str:
+    """The page of `explore`, with every compared partition to colour by."""
+    if not findings.g.n_nodes:
+        return ""
+    compared = {
+        str(name): p for name, p in findings.comparison.partitions.items() if isinstance(p, Partition)
+    }
+    return explorer_page(findings.g, {GIVEN: findings.p} | compared, findings.everyone, seed=findings.seed)
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from toolkit import __version__
 from toolkit._util.wording import counted
+from toolkit.core.partition import Partition
 from toolkit.reporting.findings import Findings
 
 _WORKS = {
@@ -19,6 +20,12 @@ _WORKS = {
     "community structure. PNAS 105, 1118–1123.",
     "label_propagation": "U. N. Raghavan, R. Albert and S. Kumara (2007). Near linear time algorithm to "
     "detect community structures in large-scale networks. Physical Review E 76, 036106.",
+    "fast_propagation": "V. A. Traag and L. Šubelj (2023). Large network community detection by fast label "
+    "propagation. Scientific Reports 13, 2701.",
+    "ei_index": "D. Krackhardt and R. N. Stern (1988). Informal networks and organizational crises: an "
+    "experimental simulation. Social Psychology Quarterly 51, 123–140.",
+    "brokerage": "R. V. Gould and R. M. Fernandez (1989). Structures of mediation: a formal approach to "
+    "brokerage in transaction networks. Sociological Methodology 19, 89–126.",
     "walktrap": "P. Pons and M. Latapy (2005). Computing communities in large networks using random walks. "
     "arXiv:physics/0512106.",
     "fast_greedy": "A. Clauset, M. E. J. Newman and C. Moore (2004). Finding community structure in very "
@@ -45,48 +52,58 @@ class Methods(NamedTuple):
     references: list[str]
 
 
-def methods_of(found: Findings) -> Methods:
+def methods_of(findings: Findings) -> Methods:
     """References are numbered in the order that the paragraph cites them."""
     cited: dict[object, int] = {}
 
     def cite(work: object) -> str:
         return f" [{cited.setdefault(work, len(cited) + 1)}]" if work in _WORKS else ""
 
-    origin = dict(found.p.provenance)
+    def cite_detector(p: Partition) -> str:
+        method = p.provenance.get("method")
+        return cite(method) + (cite("fast_propagation") if method == "label_propagation" else "")
+
+    origin = dict(findings.p.provenance)
     method = origin.pop("method", "given")
-    settings = ", ".join(f"{name}={value}" for name, value in origin.items() if name != "quality")
-    source = "was given" if method == "given" else f"was found by {method}{cite(method)}"
-    typical = ", and is the run that agrees best with its others" * (
-        found.detector is not None and bool(found.comparison.summary["runs"][found.detector] > 1)
-    )
-    detectors = ", ".join(
-        f"{name}{cite(p.provenance.get('method'))}" for name, p in found.comparison.partitions.items()
-    )
-    last = found.seed + found.runs - 1
-    seeds = f"seeds {found.seed} to {last}" if found.runs > 1 else f"seed {found.seed}"
+    if findings.given:
+        settings = ", ".join(f"{name}={value}" for name, value in origin.items() if name != "quality")
+        source = "was given" if method == "given" else f"was found by {method}{cite_detector(findings.p)}"
+        source += f" ({settings})" if settings else ""
+    else:
+        source = (
+            f"is the consensus of {counted(origin['runs'], 'run')} of Leiden{cite('leiden')} "
+            f"(seed {findings.seed}), in each of which groups barely tied to the rest of their community "
+            "were split off"
+        )
+    detectors = ", ".join(f"{name}{cite_detector(p)}" for name, p in findings.comparison.partitions.items())
+    last = findings.seed + findings.runs - 1
+    seeds = f"seeds {findings.seed} to {last}" if findings.runs > 1 else f"seed {findings.seed}"
     paths = "exact"
-    if found.sample:
-        paths = f"estimated from {found.sample:,} random source nodes (seed {found.seed})"
-    libraries = ", ".join(
-        f"{name} {version(name)}" for name in ("leidenalg", "numpy", "pandas", "matplotlib")
-    )
+    if findings.sample:
+        paths = f"estimated from {findings.sample:,} random source nodes (seed {findings.seed})"
+    libraries = ", ".join(f"{name} {version(name)}" for name in ("numba", "numpy", "pandas", "matplotlib"))
     sentences = [
-        f"The partition {source}{f' ({settings})' * bool(settings)}{typical}.",
+        f"The partition {source}.",
         f"The comparison covers {detectors or 'no detector that worked'}; each detector that is not "
-        f"deterministic had {counted(found.runs, 'run')}, with {seeds}.",
+        f"deterministic had {counted(findings.runs, 'run')}, with {seeds}.",
         f"Agreement and stability are adjusted mutual information{cite('ami')}.",
         f"Modularity is Newman’s{cite('modularity')}, and the other global metrics follow RELISON’s "
         f"manual{cite('relison')}.",
-        "Brokers are ranked by the bridge score, which counts a node’s ties into communities besides the one "
-        "that it is most committed to, beyond those that it would have there if its outside ties fell on "
-        "communities at random.",
-        *["For that score alone, groups barely tied to the rest of their community were split off first."]
-        * found.unmerged,
-        f"CD-SHA{cite('clpa')} ran on {'the same' if found.given else 'C-LPA’s'} partition, with α = 0.3.",
+        "Brokers are ranked by the bridge score: participation times degree, over those of a node’s ties "
+        "into each community that exceed what the graph’s stray ties would give.",
+        f"CD-SHA{cite('clpa')} ran on {'the same' if findings.given else 'C-LPA’s'} partition, with α = 0.3.",
         f"Constraint and effective size are Burt’s{cite('burt')}, and participation and roles are "
         f"Guimerà and Amaral’s{cite('roles')}.",
         f"Betweenness is {paths}.",
-        f"The layout has seed {found.seed}.",
+    ]
+    if findings.known:
+        sentences.append(
+            f"The known groups’ E-I index{cite('ei_index')} and brokerage roles{cite('brokerage')} are "
+            f"tested against {findings.known.permutations:,} permutations of the groups over the nodes "
+            f"(seed {findings.seed})."
+        )
+    sentences += [
+        f"The layout has seed {findings.seed}.",
         f"Computed with toolkit {__version__} on Python {platform.python_version()}, with igraph "
         f"{version('igraph')}{cite('igraph')}, {libraries}.",
     ]

@@ -1,12 +1,13 @@
 """`report`: one self-contained page about a graph."""
 
 import os
+from collections.abc import Hashable, Sequence
 from importlib.resources import files
 from pathlib import Path
 
 from toolkit._util.checks import require
 from toolkit.compare.runs import Entrants
-from toolkit.convert.graphs import as_graph
+from toolkit.convert.graphs import ensure_graph
 from toolkit.core.graph import Graph
 from toolkit.errors import FileError, InputError, InputTypeError
 from toolkit.io.files import PathLike, as_path, atomic_path
@@ -28,24 +29,26 @@ def report(
     k: int = 25,
     title: str | None = None,
     seed: int = 0,
+    describe: Sequence[Hashable] = (),
 ) -> Path:
     """Write one HTML page on a graph's communities and brokers. It works offline and without scripts.
 
-    It holds the graph's summary, the comparison of detectors, the communities, the brokers, pictures
-    of each, and a methods paragraph with versions, seeds and citations. Where a large graph is cut
-    down to fit, the page says so.
+    It holds the graph's summary, the comparison of detectors, the communities, the brokers, known groups
+    against chance, pictures of each, the view of `explore`, and a methods paragraph with versions, seeds and
+    citations. Where a large graph is cut down to fit, the page says so.
 
     Args:
         g: The graph, or the path of a file to `read` with default options.
         path: The page to write, ending in .html or .htm. It is replaced only once the new one is complete.
-        p: The partition to describe, or its file. It joins the comparison. By default the most typical
-            run of Leiden, or of the first detector if Leiden is not among them.
+        p: The partition to describe, or its file. It joins the comparison, and nodes that it lacks are
+            left out. By default it is `broker_partition`.
         detectors: As for `compare_detectors`.
         runs: For each detector. By default 5, or 2 above 250,000 links.
         truth: A known partition or its file, which may cover only some nodes.
         k: How many brokers to list.
         title: The page's heading. By default it names the file, if `g` is one.
         seed: For every random step.
+        describe: Node attributes by which to say what each community is made of.
 
     Returns:
         The page's path.
@@ -58,7 +61,9 @@ def report(
     """
     jinja2 = require("jinja2", "a report")
     require("matplotlib", "a report")
-    from toolkit.reporting.figures import figures_of
+    require("bokeh", "a report")
+    from toolkit.reporting.abstract import abstract_of, headline_of
+    from toolkit.reporting.figures import explorer_of, figures_of
     from toolkit.reporting.findings import Findings
     from toolkit.reporting.methods import methods_of
     from toolkit.reporting.tables import tables_of
@@ -81,19 +86,22 @@ def report(
     if isinstance(g, str | os.PathLike):
         default_title += f" in {as_path(g).name}"
         g = read(g)
-    g = as_graph(g)
-    p, truth = _loaded(p, g, partial=False), _loaded(truth, g, partial=True)
+    g = ensure_graph(g)
+    p, truth = _loaded(p, g), _loaded(truth, g)
     template = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     ).from_string(files(__package__).joinpath("page.html").read_text("utf-8"))
     with atomic_path(path) as temporary:  # first, so that a bad path fails before the work
-        found = Findings.of(g, p, detectors, runs, truth, k, seed)
+        findings = Findings.of(g, p, detectors, runs, truth, describe, k, seed)
         page = template.render(
             title=title or default_title,
-            found=found,
-            tables=tables_of(found),
-            figures=figures_of(found),
-            methods=methods_of(found),
+            findings=findings,
+            headline=headline_of(findings),
+            abstract=abstract_of(findings),
+            explorer=explorer_of(findings),
+            tables=tables_of(findings),
+            figures=figures_of(findings),
+            methods=methods_of(findings),
         )
         temporary.write_text(page, "utf-8", errors="backslashreplace")
     return path
@@ -107,7 +115,7 @@ def _same_file(path: Path, other: PathLike) -> bool:
     return path.exists() and (source := as_path(other)).exists() and path.samefile(source)
 
 
-def _loaded(x: PartitionLike, g: Graph, partial: bool) -> PartitionLike:
+def _loaded(x: PartitionLike, g: Graph) -> PartitionLike:
     """Text that names no node attribute is a file, if there is one or it has a suffix."""
     named = isinstance(x, str) and x not in g.attributes and (Path(x).suffix or Path(x).is_file())
-    return read_partition(x, g, partial=partial) if named or isinstance(x, os.PathLike) else x
+    return read_partition(x, g, partial=True) if named or isinstance(x, os.PathLike) else x

@@ -5,8 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_numeric_dtype
 
 from toolkit.core.labels import label_index, label_order
+from toolkit.metrics.formulas import distinct_metrics
 from toolkit.reporting.findings import Findings
 
 MOST_COMMUNITIES = 30
@@ -18,17 +20,16 @@ _DETECTORS = {
     "disconnected": "Disconnected",
     "stability": "Stability",
     "truth_ami": "AMI with truth",
+    "truth_onmi": "Overlapping NMI with truth",
     "runs": "Runs",
     "seconds": "Seconds",
 }
-_COMMUNITIES = {
-    "size": "Nodes",
-    "inside_links": "Inside links",
-    "cut_links": "Cut links",
-    "density": "Density",
-    "conductance": "Conductance",
-    "connected": "Connected",
-}
+_MEMBERS = {"size": "Nodes", "leaders": "Leading members"}
+_LINKS = {"inside_links": "Inside links", "cut_links": "Cut links"}
+_WEIGHTS = {"inside_weight": "Inside weight", "cut_weight": "Cut weight"}
+_SHAPE = {"density": "Density", "conductance": "Conductance", "connected": "Connected"}
+_CHANCE = {"observed": "Observed", "expected": "Expected", "z_score": "z", "p_value": "p"}
+_SEGREGATION = {"ei_index": "E-I index", "assortativity": "Assortativity", "modularity": "Modularity"}
 _POSITION = {"degree": "Degree", "n_communities": "Touches"}
 _BURT = {"constraint": "Constraint", "effective_size": "Effective size"}
 _BROKERS = {
@@ -41,7 +42,7 @@ _BROKERS = {
     "path_count": "Betweenness",
 }
 _SPANNERS = {"community": "Community", "score": "CD score", **_POSITION, **_BURT, "efficiency": "Efficiency"}
-_COUNTS = ("n_communities", "disconnected", "effective_size")  # one decimal is enough
+_COUNTS = ("n_communities", "disconnected", "effective_size", "z_score")  # one decimal is enough
 _METRICS = {
     "n_communities": "Number of communities",
     "weak_ties": "Links between communities",
@@ -59,6 +60,10 @@ _METRICS = {
     "edge_gini_complement_semi_complete": "The same, with all inside links as one more pair",
     "edge_gini_complement_complete": "The same, with each community’s inside links as a pair",
 }
+_WEIGHTED_METRICS = {name: text.replace("links", "weight") for name, text in _METRICS.items()} | {
+    "weak_ties": "Weight of the links between communities",
+    "destiny_community_size": "Mean size of the community that such a link arrives in, by weight",
+}
 
 
 class Cell(NamedTuple):
@@ -74,7 +79,7 @@ class Column(NamedTuple):
     cells: list[Cell]
 
 
-class Table(NamedTuple):
+class PageTable(NamedTuple):
     """The first column names the rows."""
 
     columns: list[Column]
@@ -85,40 +90,59 @@ class Table(NamedTuple):
         return list(zip(*(column.cells for column in self.columns), strict=True))
 
 
-def tables_of(found: Findings) -> dict[str, Table]:
-    metrics = found.metrics
-    if not found.g.directed:  # the four orientations agree
-        metrics = metrics[~metrics.index.str.endswith(("_in", "_out", "_mutual"))]
-    communities = found.communities.head(MOST_COMMUNITIES)
-    degree = {"degree": "Strength"} if found.g.weighted else {}
-    brokers = _BROKERS | degree | {"in_top": f"Runs in top {found.k}"}
-    brokers |= {"path_count": "Betweenness (estimate)"} if found.sample else {}
-    explained = metrics.to_frame().assign(meaning=metrics.index.map(_METRICS))
-    return {
-        "detectors": _table(found.comparison.summary, "Detector", _DETECTORS),
-        "communities": _table(communities, "Community", _COMMUNITIES, len(found.communities)),
+def tables_of(findings: Findings) -> dict[str, PageTable]:
+    g, k, known = findings.g, findings.k, findings.known
+    metrics = distinct_metrics(findings.metrics, g.directed)
+    meanings = metrics.index.map(_WEIGHTED_METRICS if g.weighted else _METRICS)
+    detectors = _DETECTORS | ({"weak_ties": "Weight between"} if g.weighted else {})
+    amounts = _WEIGHTS if g.weighted else _LINKS
+    described: dict[Any, str] = {}
+    for name in findings.describe:
+        described |= {name: f"Commonest {name}", f"{name}_share": "Its share"}
+    degree = {"degree": "Strength"} if g.weighted else {}
+    brokers = _BROKERS | degree | {"in_top": f"Runs in top {k}"}
+    brokers |= {"path_count": "Betweenness (estimate)"} if findings.sample else {}
+    explained = metrics.to_frame().assign(meaning=meanings)
+    tables = {
+        "detectors": _table(findings.comparison.summary, "Detector", detectors),
+        "communities": _table(
+            findings.communities, "Community", _MEMBERS | described | amounts | _SHAPE, MOST_COMMUNITIES
+        ),
         "metrics": _table(explained, "Metric", {"value": "Value", "meaning": "Meaning"}, aligned=False),
-        "brokers": _table(found.brokers, "Node", brokers, found.n_brokers),
-        "spanners": _table(found.spanners, "Node", _SPANNERS | degree, found.n_spanners),
+        "brokers": _table(findings.brokers, "Node", brokers)._replace(total=findings.n_brokers),
+        "spanners": _table(findings.spanners, "Node", _SPANNERS | degree, k),
+    }
+    if known is None:
+        return tables
+    return tables | {
+        "segregation": _table(known.segregation.rename(_SEGREGATION), "Measure", _CHANCE),
+        "groups": _table(known.groups, "Group", _MEMBERS | amounts | {"ei_index": "E-I"}, MOST_COMMUNITIES),
+        "brokerage": _table(known.brokers, "Node", {"community": "Group", "role": "Role"} | _CHANCE, k),
     }
 
 
 def _table(
-    frame: pd.DataFrame, corner: str, headings: Mapping[str, str], total: int = 0, aligned: bool = True
-) -> Table:
+    whole: pd.DataFrame,
+    corner: str,
+    headings: Mapping[Any, str],
+    most: int | None = None,
+    aligned: bool = True,
+) -> PageTable:
+    frame = whole.iloc[:most]
     columns = [_labels(corner, frame.index)]
     for name, heading in headings.items():
         if name not in frame:
             continue
-        if frame[name].dtype == bool:
-            columns.append(_labels(heading, np.where(frame[name], "yes", "no")))
-        elif name in ("community", "meaning"):
-            columns.append(_labels(heading, frame[name]))
+        values = frame[name]
+        if values.dtype == bool:
+            columns.append(_labels(heading, np.where(values, "yes", "no")))
+        elif name == "leaders":
+            columns.append(_labels(heading, [", ".join(map(str, leaders)) for leaders in values]))
+        elif name == "community" or f"{name}_share" in frame or not is_numeric_dtype(values):
+            columns.append(_labels(heading, values))
         else:
-            columns.append(
-                _numbers(heading, frame[name].astype(float), aligned, 1 if name in _COUNTS else None)
-            )
-    return Table(columns, max(total, len(frame)))
+            columns.append(_numbers(heading, values.astype(float), aligned, 1 if name in _COUNTS else None))
+    return PageTable(columns, len(whole))
 
 
 def _labels(heading: str, values: Any) -> Column:
