@@ -5,43 +5,17 @@ import numpy as np
 from toolkit import _kernels
 from toolkit._util.arrays import Floats, Ints
 from toolkit._util.caching import memo
-from toolkit._util.progress import with_progress
 from toolkit.core.links import Links
 from toolkit.structure.igraph_calls import numbered_igraph, relative_weights, seeded
-from toolkit.structure.shortest_paths import Betweenness as Betweenness
-from toolkit.structure.shortest_paths import betweenness as betweenness
 from toolkit.structure.triangles import triangles, visit_triangles
 
 BROKERAGE_ROLES = ("coordinator", "itinerant", "gatekeeper", "representative", "liaison")
-
-
-def too_uneven(links: Links) -> bool:
-    """igraph takes lengths within 10⁻¹⁰ as equal, and miscounts paths if a link is that much shorter."""
-    weights = links.loopless.weights
-    return weights is not None and len(weights) > 0 and bool(weights.min() < 1e-9 * weights.max())
 
 
 def path_count_seconds(links: Links, sources: int) -> float:
     """A rough time for shortest paths from that many sources, from the graph's size alone."""
     steps = links.n + len(links) * (1 if links.directed else 2)
     return sources * steps * (1e-8 if links.weights is None else 3e-8)
-
-
-def path_count(links: Links, sample: int | None = None, seed: int = 0) -> Floats:
-    """Betweenness, where a link's length is 1 / its weight; or its estimate from `sample` random sources."""
-    arcs = links.loopless
-    sources = np.arange(arcs.n)
-    if sample is not None and sample < arcs.n:
-        sources = np.sort(np.random.default_rng(seed).choice(arcs.n, sample, replace=False))
-    counts = np.zeros(arcs.n)
-    if not len(arcs):
-        return counts
-    graph = numbered_igraph(arcs)
-    lengths = None if arcs.weights is None else (arcs.weights.max() / arcs.weights).tolist()
-    batches = min(len(sources), 1 + int(path_count_seconds(arcs, len(sources)) / 2))
-    for batch in with_progress(np.array_split(sources, batches), "Shortest paths"):
-        counts += graph.betweenness(weights=lengths, sources=batch.tolist())
-    return counts * (arcs.n / len(sources))
 
 
 @memo
