@@ -99,8 +99,8 @@ def test_it_runs_and_its_prose_holds(name, tmp_path, request, monkeypatch):
 def test_a_progress_bar_shows_in_a_cell_and_leaves_nothing():
     code = """
 import time
-from toolkit._util.progress import track
-for step in track(range(8), "Working"):
+from toolkit._util.progress import with_progress
+for step in with_progress(range(8), "Working"):
     time.sleep(0.25)
 """
     cells = [nbformat.v4.new_code_cell(code)]

@@ -127,3 +127,8 @@ def test_bad_input(tracking):
         tk.plot.trajectories(tracking, tracking.nodes)
     with pytest.raises(tk.InputError, match="no community 99"):
         tk.plot.flows(tracking, names={99: "x"})
+
+
+@pytest.mark.parametrize("name", OVER_TIME)
+def test_five_novels_make_a_finished_figure(name, public):
+    assert_finished(getattr(tk.plot, name)(tk.track(tk.snapshots(public / "data/asoiaf_books.csv", "book"))))

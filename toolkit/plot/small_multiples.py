@@ -96,7 +96,6 @@ def snapshots(
         ax.text(x, y, title.replace("\n", " "), **canvas.literal(ha="center", va="bottom", fontweight="bold"))
         ax.update_datalim([corner - 1, corner + extent * (1, 1.1)])
     ax.margins(0.01)
-    ax.set(adjustable="box", anchor="NE")  # against the legend, or the figure leaves that too little room
     if any(len(links) > _MOST_LINES for links in ties):
         notes.append(f"A panel has at most {_MOST_LINES:,} links, drawn at random.")
     tracked.community_legend(ax, t, np.unique(np.concatenate(communities)).tolist(), names)
