@@ -260,7 +260,7 @@ def test_the_legend_names_leaders_and_on_request_what_a_community_is_made_of():
     for plot in (tk.plot.network, tk.plot.community_graph, tk.plot.roles):
         assert legend(plot(g, HALVES))[:2] == ["0 (3): c, a, b", "1 (3): d, e, f"]
         described = plot(g, HALVES, describe="office")
-        assert legend(described)[:2] == ["0 (3): c, a, b\noffice x 67%", "1 (3): d, e, f\noffice z 100%"]
+        assert legend(described)[:2] == ["0 (3): c, a, b; office x 67%", "1 (3): d, e, f; office z 100%"]
         assert_finished(described)
 
 

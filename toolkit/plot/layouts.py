@@ -28,7 +28,7 @@ from toolkit.structure.mixing import Tally
 METHODS = ("auto", "force", "discs")
 
 _MOST_RELAXED = 50_000  # nodes; beyond that, each disc is just filled from its hubs outwards
-_LEAST_DISC = 0.01  # of the nodes
+_LEAST_DISC = 0.005  # of the nodes
 _FIRM = 0.5  # real social networks measured 0.6 to 0.95; random graphs, lattices and trees 0.05 to 0.35
 
 

@@ -11,10 +11,9 @@ from toolkit.core.links import Links
 from toolkit.structure.igraph_calls import seeded
 
 _MOST_BY_DISTANCE = 250  # nodes that Kamada and Kawai's quadratic method gets
-_MOST_BY_FORCE = 3000  # nodes that Fruchterman and Reingold's gets
+_MOST_BY_FORCE = 1000  # nodes that Fruchterman and Reingold's gets
 _MOST_CLEARED = 25_000  # nodes × links, up to which nodes step aside from links
 _PIVOTS = 30
-_STEPS = 80
 
 
 def spring_layout(ties: Links, seed: int) -> Floats:
@@ -27,7 +26,7 @@ def spring_layout(ties: Links, seed: int) -> Floats:
             points = _pivot_scaling(ties, seed)
             if ties.n <= _MOST_BY_FORCE:
                 start = (points * np.sqrt(ties.n) / 3).tolist()
-                layout = graph.layout_fruchterman_reingold(seed=start, niter=100, grid=ties.n > 1000)
+                layout = graph.layout_fruchterman_reingold(seed=start, niter=100, grid=False)
                 points = np.array(layout.coords)
     return np.asarray(points - points.mean(0))
 
@@ -62,9 +61,19 @@ def unit_density(points: Floats) -> Floats:
 
 
 def filling_disc(points: Floats) -> Floats:
-    """Keep each point's direction from the middle and its rank in distance, and even out the density."""
-    distance = np.hypot(*points.T).clip(1e-9)
-    return np.asarray(points * (0.55 * np.sqrt(inverse(np.argsort(distance)) + 0.1) / distance)[:, None])
+    """Even out the density. Each point keeps its rank in distance from the middle, and its direction.
+
+    Many points lie in lumps, so they keep only their rank in direction, and in distance within a sector.
+    """
+    n, distance, angle = len(points), np.hypot(*points.T), np.arctan2(points[:, 1], points[:, 0])
+    sectors = np.zeros(n, np.int64)
+    if n > _MOST_BY_FORCE:
+        turns = inverse(np.argsort(angle)) / n
+        angle, sectors = 2 * np.pi * turns, (turns * int(np.sqrt(n) / 2)).astype(np.int64)
+    sizes = np.bincount(sectors)
+    ranks = inverse(np.lexsort((distance, sectors))) - (sizes.cumsum() - sizes)[sectors]
+    distance = 0.55 * np.sqrt((ranks + 0.1) * n / sizes[sectors])
+    return np.column_stack([distance * np.cos(angle), distance * np.sin(angle)])
 
 
 def turned(points: Floats, towards: Floats) -> Floats:
@@ -103,7 +112,8 @@ def relaxed(
     a, b = ties.sources, ties.targets
     within = codes[a] == codes[b]
     degree = np.bincount(np.r_[a, b], minlength=len(points)).clip(2)[:, None]
-    for heat in np.r_[np.linspace(1, 0, _STEPS), np.zeros(_STEPS // 4)]:
+    steps = int(np.interp(len(points), [2000, 20_000], [80, 16]))  # in a crowd, the last moves cannot be seen
+    for heat in np.r_[np.linspace(1, 0, steps), np.zeros(max(12, steps // 4))]:
         if heat:
             lengths = np.hypot(*(points[a] - points[b]).T).clip(1e-9)
             points += heat * tension * pull(points, a, b, np.where(within, 1, 1.5) / lengths.clip(1)) / degree

@@ -102,7 +102,7 @@ class Groups:
                 for name, (values, shares) in makeup.items()
                 if shares[c]
             ]
-            texts.append("\n".join([", ".join(names), *parts]))
+            texts.append("; ".join([", ".join(names), *parts]))
         return texts
 
 

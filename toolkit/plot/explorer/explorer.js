@@ -27,7 +27,7 @@ const isInView = (i) => rows.x[i] > plot.x_range.start && rows.x[i] < plot.x_ran
 function diameter(i) {
   if (rows.disc[i]) return 2 * rows.disc[i] * scale
   const room = Math.min(fitted ** 0.3 * scale ** 0.7, 45)  // nodes grow slower than the gaps between them
-  return Math.max(2, 0.45 * room) + (9 + 0.35 * room) * Math.sqrt(areas[i])
+  return Math.max(2, 0.45 * room) + (11 + 0.3 * room) * Math.sqrt(areas[i])
 }
 
 function fill(layer, items, columns) {
@@ -86,7 +86,7 @@ function draw() {
   scale = plot.inner_width / (plot.x_range.end - plot.x_range.start)
   const inView = everyone.map(isInView), lines = []
   for (let e = 0; e < a.length && lines.length < MOST_LINES; e++) if (inView[a[e]] || inView[b[e]]) lines.push(e)
-  $("sample").textContent = lines.length < MOST_LINES ? "" : `A random ${number(MOST_LINES)} ties in view are drawn.`
+  $("sample").textContent = focus || lines.length < MOST_LINES ? "" : `A random ${number(MOST_LINES)} ties in view are drawn.`
   const isInside = (e) => code(a[e]) === code(b[e]), inside = lines.filter(isInside).length
   const faint = (crowd) => Math.max(0.04, 0.55 * Math.max(1, crowd) ** -0.4)
   drawLinks("links", focus && lines.length > 2000 ? [] : lines, (e) => isInside(e) ? color(a[e]) : MUTED,
@@ -100,7 +100,9 @@ function draw() {
   const isOnTop = (i) => !rows.disc[i] && (named.has(i) || isRinged(i))
   const onTop = [...bright.filter((i) => !isOnTop(i)), ...bright.filter(isOnTop)]
   drawNodes("nodes", focus ? smallestFirst : onTop, focus ? 0.1 : 1, named)
-  drawNodes("focus", focus ? onTop : [], 1, named)
+  // While the map moves, Bokeh thins a large layer and turns it grey. This one keeps the picture's colours.
+  const kept = bright.length > plot.lod_threshold ? onTop.filter((i) => inView[i]).slice(-plot.lod_threshold) : []
+  drawNodes("focus", focus ? onTop : kept, 1, named)
 }
 
 function look(x, y, pixels) {

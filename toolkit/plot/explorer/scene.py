@@ -167,7 +167,9 @@ def _facts(
         add("partition", f"p{i}", name, communities)
     for i, (attribute, values) in enumerate(attributes.items()):
         add("attribute", f"a{i}", attribute, values)
-    repeats = ["community", *(("degree", "in_degree", "out_degree") if "strength" in brokers else ())]
+    repeats = ["community", "communities"]
+    if "strength" in brokers:
+        repeats += ["degree", "in_degree", "out_degree"]
     for measure, values in brokers.drop(columns=repeats, errors="ignore").items():
         measure = str(measure)
         add("measure", measure, _TITLES.get(measure, measure.replace("_", " ").capitalize()), values)
@@ -236,7 +238,11 @@ def _coloring(column: str, title: str, styles: Styles) -> dict[str, Any]:
 
 
 def _notes(g: Graph, brokers: pd.DataFrame) -> list[str]:
-    notes = [note.fact for note in brokers.attrs.get("notes", ())]
+    notes = []
+    if sources := brokers.attrs.get("path_count_sources"):
+        notes.append(f"Betweenness is estimated from {sources:,} source nodes.")
+    if unscored := g.n_nodes - len(brokers):
+        notes.append(f"The scores leave out {counted(unscored, 'node')} with no community.")
     if g.two_mode:
         notes.append("Circles are mode 0 and squares mode 1. For brokers, explore a projection.")
     elif g.directed:

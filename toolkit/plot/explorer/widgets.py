@@ -13,11 +13,12 @@ from bokeh.resources import Resources
 from toolkit.plot.drawing.canvas import INK
 from toolkit.plot.explorer.scene import Scene
 
-_WEBGL_FROM = 2000  # marks; below that the canvas is as smooth, and browsers allow few WebGL pages at once
 _IN_TABLE = ("rank", "name", "p0", "bridge", "degree", "strength", "n_communities", "constraint")
 _TABLE_STYLE = """
 .slick-header-column { font-weight: 600; cursor: pointer; }
 .slick-header-column:first-child, .slick-header-column:nth-child(n + 4) { text-align: right; }
+.slick-column-name { flex: 1; }
+.slick-sort-indicator:not([class*="indicator-"]), .slick-sort-indicator-numbered { display: none; }
 .slick-cell { cursor: pointer; border-color: transparent !important; font-variant-numeric: tabular-nums; }
 .slick-cell.selected { background: #dcebf7 !important; }
 .bk-data-table { font: 12px system-ui, sans-serif; }
@@ -26,7 +27,7 @@ _TABLE_STYLE = """
 
 def bokeh_scripts() -> list[str]:
     """The parts of BokehJS that the page uses, without the last script, which only writes to the console."""
-    parts: list[Any] = ["bokeh", "bokeh-gl", "bokeh-widgets", "bokeh-tables"]
+    parts: list[Any] = ["bokeh", "bokeh-widgets", "bokeh-tables"]
     return Resources("inline", components=parts).js_raw[: len(parts)]
 
 
@@ -50,8 +51,8 @@ def _map(scene: Scene) -> Any:
         toolbar_location="right",
         toolbar_inner=True,
         reset_policy="event_only",
-        lod_threshold=3000,
-        output_backend="webgl" if len(scene.rows) > _WEBGL_FROM else "canvas",
+        lod_factor=20,
+        lod_threshold=2000,  # a larger layer is thinned while the map moves, so that no GPU is needed
     )
     lines = models.Segment(line_color="color", line_width="width", line_alpha="alpha")
     marks = models.Scatter(
@@ -117,15 +118,14 @@ def _column(values: pd.Series, title: str) -> Any:
     column.default_sort = "ascending" if lowest_first else "descending"
     if values.dtype.kind == "f":
         known = values.dropna()
-        decimals = (
-            0 if (known == known.round()).all() else int(np.clip(3 - np.log10(known.abs().max()), 0, 3))
-        )
+        largest = known.head(20).abs().max() or 1  # of the rows that are seen first
+        decimals = 0 if (known == known.round()).all() else int(np.clip(3 - np.log10(largest), 0, 5))
         pattern = "0" if name in ("name", "p0") else f"0,0.{'0' * decimals}".rstrip(".")
         side = "left" if name in ("name", "p0") else "right"
         column.formatter = models.NumberFormatter(format=pattern, nan_format="", text_align=side)
         column.sorter = models.NanCompare(ascending_first=not lowest_first)
         letters = len(f"{known.max():,.{decimals}f}")
-    column.width = min(190, 12 + int(7.2 * max(letters + 1, len(title) + 1)))
+    column.width = min(190, 12 + int(7.2 * max(letters + 1, len(title) + 2)))
     return column
 
 
