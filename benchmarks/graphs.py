@@ -16,12 +16,12 @@ REAL = {
 
 
 def main():
-    header("Graph", "Links", "`burt`", "`clpa`", "`global_metrics`", "`leiden`")
+    header("Graph", "Links", "`burt`", "`clpa`", "`global_metrics`")
     for links in (1_000, 10_000, 100_000, 10_000_000):
         compare("LFR", inputs.lfr(links))
     compare("Large hubs", inputs.hubs(300_000))
     for name, file in REAL.items():
-        if g := inputs.real(file):
+        if g := inputs.real(file, weight=False, directed=False):
             compare(name, g)
 
 
@@ -32,9 +32,8 @@ def compare(name, g):
         (tk.burt, graph.constraint),
         (tk.clpa, graph.community_label_propagation),
         (lambda g: tk.global_metrics(g, p), lambda: graph.modularity(membership)),
-        (tk.leiden, lambda: inputs.igraph_leiden(graph)),
     ]
-    burt, _, metrics, _ = timed = [(ours(mine, g, budget=1), theirs(peer, budget=1)) for mine, peer in pairs]
+    burt, _, metrics = timed = [(ours(mine, g, budget=1), theirs(peer, budget=1)) for mine, peer in pairs]
     defined = burt[0].result["constraint"].notna().to_numpy()  # igraph gives a node with only a loop 0
     agree(
         burt[0].result["constraint"][defined],

@@ -43,18 +43,7 @@ def main():
     agree(mine.result["modularity"], peer.result)
     versus("`global_metrics`, all 18", "igraph `modularity` alone", "0.5×", mine=mine, peer=peer)
 
-    mine, peer = ours(tk.leiden, g, budget=5), theirs(lambda: inputs.igraph_leiden(graph), budget=5)
-    note = both_modularities(mine, peer.result)
-    versus("`leiden`", "igraph's own call", "0.77×", mine=mine, peer=peer, note=note)
-    for name, make in [
-        ("ParallelLeiden", lambda: nk.community.ParallelLeiden(kit, iterations=2)),
-        ("PLM", lambda: nk.community.PLM(kit)),
-    ]:
-        peer = theirs(lambda make=make: make().run())
-        note = both_modularities(mine, peer.result.getPartition().getVector())
-        versus("the same", f"NetworKit {name}", "", mine=mine, peer=peer, note=note)
-
-    if twitter := inputs.real("twitter.txt.gz"):
+    if twitter := inputs.real("twitter.txt.gz", weight=False, directed=False):
         names = ["leiden", "louvain", "label_propagation"]
         mine = ours(lambda g: tk.compare_detectors(g, names, runs=1), twitter)
         native = tk.backends.to_networkx(twitter)
