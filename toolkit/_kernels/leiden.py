@@ -51,8 +51,13 @@ def move(
         vacancies += uint64(held[_WIDTH * c + _SIZE] == 0)
 
     waiting, moved = uint64(n), False
-    for _ in range(sweeps):
+    for sweeps_left in range(sweeps - 1, -1, -1):
         for turn in range(waiting):
+            far = uint64(queue[min(turn + uint64(10), waiting - uint64(1))])
+            prefetch(indptr, far)
+            prefetch(lead, far)
+            prefetch(masses, _WIDTH * far)
+            prefetch(held, _WIDTH * far)
             ahead = uint64(indptr[uint64(queue[min(turn + uint64(4), waiting - uint64(1))])])
             prefetch(indices, ahead)
             prefetch(indices, ahead + uint64(16))
@@ -117,7 +122,7 @@ def move(
                 held[_WIDTH * best + field] += masses[at + field]
             vacant[vacancies] = own
             vacancies += uint64(held[home + _SIZE] == 0)
-            for e in range(first, last):
+            for e in range(first, last if sweeps_left else first):
                 c = uint32(met[e - first])
                 lead[uint32(indices[e])] -= ((c != best) + (c == own)) * weights[e * stride]
         waiting = uint64(0)
