@@ -8,7 +8,7 @@ from toolkit import _kernels
 from toolkit._util.arrays import TOLERANCE, Floats, Ints, levels, stable_order, totals
 from toolkit._util.caching import memo
 from toolkit._util.checks import check_choice, check_integer
-from toolkit._util.progress import track
+from toolkit._util.progress import with_progress
 from toolkit._util.threads import in_parallel
 from toolkit.convert.graphs import ensure_graph
 from toolkit.core.graph import Graph
@@ -56,7 +56,7 @@ def clpa(g: GraphLike, vote: str = "auto", *, max_sweeps: int = 1000, seed: int 
     runs = [_Run(rule, view, phi.degree, labels) for rule in (VOTES[1:] if vote == "auto" else [vote])]
 
     parts = np.array_split(order, 1 + len(view) // _LINKS_PER_STEP)
-    for _sweep in track(range(max_sweeps), "C-LPA sweeps", total=0):
+    for _sweep in with_progress(range(max_sweeps), "C-LPA sweeps", total=0):
         if not (moving := [run for run in runs if not run.converged]):
             break
         for run in moving:
