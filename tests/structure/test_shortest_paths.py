@@ -1,3 +1,6 @@
+import signal
+import threading
+
 import igraph
 import networkx as nx
 import numpy as np
@@ -81,3 +84,12 @@ def test_uneven_weights_are_refused_only_if_a_shortest_path_mixes_them():
     assert betweenness(parse("ab1 bc1 ac1e-30").graph().links).values.tolist() == [0, 1, 0]
     with pytest.raises(tk.InputError, match="compress the weights"):
         betweenness(parse("ab bc ca de ef fd cd1e-30").graph().links)
+
+
+def test_ctrl_c_is_heard():
+    links = tk.as_graph([(v, (v + step) % 100_000) for v in range(100_000) for step in (1, 317)]).links
+    betweenness(links, 1)
+    timer = threading.Timer(0.3, signal.pthread_kill, (threading.get_ident(), signal.SIGINT))
+    timer.start()
+    with pytest.raises(KeyboardInterrupt):
+        betweenness(links, "all")

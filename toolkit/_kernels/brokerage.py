@@ -64,7 +64,7 @@ def count_roles(
             starts[a], ends[a] = starts[a] - forth, ends[a] - back
             starts[b], ends[b] = starts[b] - back, ends[b] - forth
             count = int32(forth + back)
-            paths -= count
+            paths -= forth + back
             for i in range(lanes):
                 same = count if codes[a, i] == codes[b, i] else int32(0)
                 closed_pairs[i] += same

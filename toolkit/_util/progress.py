@@ -41,6 +41,3 @@ class _CellLine:
 
     def flush(self) -> None:
         pass
-
-
-track = with_progress

@@ -53,9 +53,8 @@ def benchmark(
         `modularity`; `seconds`; and any `error`.
 
     Examples:
-        >>> import pytest
-        >>> _ = pytest.importorskip("networkit")
-        >>> table = benchmark(["leiden"], mixing=[0.1, 0.9], graphs=2)
+        >>> import toolkit as tk
+        >>> table = tk.benchmark(["leiden"], mixing=[0.1, 0.9], graphs=2)
         >>> table.groupby("mixing")["ami"].mean().round().tolist()
         [1.0, 0.0]
     """

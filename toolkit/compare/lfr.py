@@ -55,9 +55,8 @@ def lfr(
         An undirected graph with the truth in its attribute "community".
 
     Examples:
-        >>> import pytest, toolkit as tk
-        >>> _ = pytest.importorskip("networkit")
-        >>> g = lfr(n=1000, mixing=0.3)
+        >>> import toolkit as tk
+        >>> g = tk.datasets.lfr(n=1000, mixing=0.3)
         >>> round(tk.metrics.weak_ties(g, "community") / g.n_edges, 1)
         0.3
     """
@@ -76,9 +75,8 @@ def lfr(
     check_number("size_exponent", size_exponent, high=10)
 
     rng = np.random.default_rng(seed)
-    degrees = _power_law(
-        rng, _least_degree(mean_degree, max_degree, degree_exponent), max_degree, degree_exponent, n
-    )
+    min_degree = _least_degree(mean_degree, max_degree, degree_exponent)
+    degrees = _power_law(rng, min_degree, max_degree, degree_exponent, n)
     # NetworKit's own rounding of the inside degrees is biased, and raises the mixing by about 0.02.
     inside = ((1 - mixing) * degrees + rng.random(n)).astype(np.int64)
     outside = degrees - inside

@@ -12,12 +12,6 @@ from toolkit.structure.triangles import triangles, visit_triangles
 BROKERAGE_ROLES = ("coordinator", "itinerant", "gatekeeper", "representative", "liaison")
 
 
-def path_count_seconds(links: Links, sources: int) -> float:
-    """A rough time for shortest paths from that many sources, from the graph's size alone."""
-    steps = links.n + len(links) * (1 if links.directed else 2)
-    return sources * steps * (1e-8 if links.weights is None else 3e-8)
-
-
 @memo
 def pagerank(links: Links) -> Floats:
     arcs = links.loopless

@@ -88,6 +88,7 @@ def mixing_matrix(g: GraphLike, p: PartitionLike, values: str = "links") -> pd.D
         )
     mixing = mixing_of(g, p)
     between = mixing.links.between
+    assert between.weights is not None
     cells = np.diag(mixing.links.within().astype(np.float64 if g.weighted else np.int64))
     cells[between.sources, between.targets] = between.weights
     if not g.directed:

@@ -13,8 +13,8 @@ from toolkit.core.links import Adjacency, Links
 from toolkit.errors import InputError, Note
 
 # A step is a node or an arc that one search may visit. Budgets are in steps, so that no machine differs.
-_EXACT_STEPS = 8_000_000_000  # a few seconds on two cores
-_ESTIMATE_STEPS = 2_000_000_000
+_EXACT_STEPS = 3_000_000_000  # two or three seconds on two cores
+_ESTIMATE_STEPS = 1_200_000_000
 _CHUNK_STEPS = 20_000_000
 _WEIGHTED_STEP = 4
 _LEAST_SOURCES = 64
