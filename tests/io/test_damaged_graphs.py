@@ -60,6 +60,8 @@ def bloated_files(folder):
         "default.graphml": f'<graphml><key id="k"><default>{"x" * n}</default></key>'
         f"<graph>{plain_nodes}</graph></graphml>",
         "sparse.json": json.dumps({"nodes": [{"id": node, key: 1} for node, key in nodes], "links": []}),
+        "named.dl": "dl n=10000000 format=el1 labels embedded data:\na b\n",
+        "modes.dl": "dl nr=10000000 nc=10000000 format=el2 data:\n1 1\n",
         "wide.metis": "10000000 0 10 999\n",
         "dense.mtx": "%%MatrixMarket matrix array real general\n100000 100000\n1\n",
         "blank.dl": "dl n=2 labels:" + "\n" * 3 * n + "embedded" + " " * n + "x\ndata:\n",

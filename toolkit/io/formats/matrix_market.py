@@ -35,7 +35,7 @@ def read(data: bytes, options: Options) -> Parsed:
             "for a list of links, pass {format:'edgelist'}",
         )
     form, field, symmetry, *sizes, entries = (word.decode().lower() for word in header.groups())
-    height, width = (node_count(size, len(text)) for size in sizes)
+    height, width = (node_count(size, len(text), named=bool(options.two_mode)) for size in sizes)
     body = text[header.end() :] + b"\n"
     if (int(entries[:20] or 0) if form == "coordinate" else height * width // 2) > len(body):
         raise InputError("the header announces more entries than follow; the file may be cut short")

@@ -21,6 +21,8 @@ MAX_DEPTH = 100
 """Levels of nesting in GML and XML."""
 FREE_NODES = 10_000_000
 """Nodes that a header may claim beyond one for each byte of the file."""
+FREE_NAMED_NODES = 200_000
+"""The same where each needs a label of text, which costs far more than a number."""
 CELLS_PER_BYTE = 4
 """Nodes times attributes that each byte of a file allows, beyond `FREE_NODES`."""
 
@@ -29,13 +31,14 @@ IDS_AS_LABELS = "Some names are missing or repeated, so the labels are ids."
 LazyColumns = dict[str, Callable[[], Strings]]
 
 
-def node_count(claimed: str, file_size: int) -> int:
+def node_count(claimed: str, file_size: int, named: bool = False) -> int:
     """The number of nodes that a header claims, if it is believable."""
     if not claimed.isdecimal():
         raise InputError(f"the header gives {claimed!r} as the number of nodes")
-    if len(claimed) > 12 or int(claimed) > FREE_NODES + file_size:
+    limit = (FREE_NAMED_NODES if named else FREE_NODES) + file_size
+    if len(claimed) > 12 or int(claimed) > limit:
         raise InputError(
-            f"the header claims {claimed[:20]} nodes, past the limit of {FREE_NODES + file_size:,} "
+            f"the header claims {claimed[:20]} nodes, past the limit of {limit:,} "
             "for a file of this size; mend the header"
         )
     return int(claimed)

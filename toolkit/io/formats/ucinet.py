@@ -110,7 +110,10 @@ def _header(text: str, file_size: int) -> _Header:
     form = _FORMS.get(form := given.get("format", "fullmatrix"), form)
     if form not in _FORMS.values():
         raise InputError(f"the format {form!r} is not read; use one of {', '.join(_FORMS.values())}")
-    height, width = (node_count(given.get(key) or given.get("n", ""), file_size) for key in ("nr", "nc"))
+    named = bool(embedded) or form.endswith("2") or given.get("nr") != given.get("nc")
+    height, width = (
+        node_count(given.get(key) or given.get("n", ""), file_size, named) for key in ("nr", "nc")
+    )
     if height != width and (form.endswith(("half", "1")) or given.get("diagonal") == "absent"):
         raise InputError("NR and NC differ, which needs a whole fullmatrix, an edgelist2 or a nodelist2")
     both = _names(lists.get("", ""), height)
