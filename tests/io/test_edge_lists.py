@@ -1,3 +1,5 @@
+import csv
+import io
 import random
 
 import networkx as nx
@@ -7,6 +9,7 @@ import pytest
 from tests.io.links import links
 from toolkit import InputError, InputTypeError
 from toolkit.io.reading import read
+from toolkit.io.tables.rows import cut
 
 TIES = {("Ann Lee", "Bob"): 1.5, ("Bob", "Zoë"): 2, ("Zoë", "NA"): 1200.25}
 CLEAN = "Source,Target,Weight\nAnn Lee,Bob,1.5\nBob,Zoë,2\nZoë,NA,1200.25\n"
@@ -310,3 +313,18 @@ def test_adjacency_lists_from_networkx(tmp_path):
     nx.write_adjlist(graph, tmp_path / "g.adjlist")
     g = read(tmp_path / "g.adjlist")
     assert (set(g.nodes), set(links(g))) == (set(graph), set(graph.edges))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_quoted_cells_read_as_pythons_csv_wrote_them(seed):
+    rng, file = random.Random(seed), io.StringIO()
+    letters = 'ab,"é' + ("\n" if seed % 4 == 0 else "")
+    rows = [
+        ["".join(rng.choices(letters, k=rng.randint(1, 3))).strip() or "a" for _ in range(rng.randint(1, 3))]
+        for _ in range(4)
+    ]
+    csv.writer(file, quoting=rng.choice([csv.QUOTE_ALL, csv.QUOTE_MINIMAL]), lineterminator="\n").writerows(
+        rows
+    )
+    table = cut(file.getvalue().encode(), ",")
+    assert [table.row(at) for at in range(len(table))] == rows

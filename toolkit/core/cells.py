@@ -30,7 +30,7 @@ _UNIX_TIME = r"([6-9]|1\d|20)\d{8}(\d{3}){0,3}(\.\d+)?"
 
 def sampled_rows(size: int) -> Ints:
     """The top rows, and others spread evenly, since the top of a sorted table shows few of its nodes."""
-    return np.r_[: min(size, TOP_ROWS), TOP_ROWS : size : size // 2000 + 1]
+    return np.concatenate([np.arange(min(size, TOP_ROWS)), np.arange(TOP_ROWS, size, size // 2000 + 1)])
 
 
 def sample_of(table: pd.DataFrame) -> Sample:

@@ -45,7 +45,7 @@ class LinkColumns:
 
 
 def link_columns(
-    names: Sequence[Hashable],
+    header: Sequence[Hashable],
     sample: Sample,
     source: Column = None,
     target: Column = None,
@@ -58,14 +58,14 @@ def link_columns(
     """Find the ends, weight and type in a table with a row per link.
 
     Args:
-        names: The columns' names, which are made up unless the table is `headed`.
+        header: The columns' names, which are made up unless the table is `headed`.
         sample: Some of each column's cells.
         source: With `target`, the caller's choice.
         two_mode: The ends are not expected to share names.
         time: A column that is to be neither an end nor an attribute.
         advice: How the caller can name the ends.
     """
-    names = list(map(str, names))
+    names = list(map(str, header))
     given = [_picked(*choice, names) for choice in (("source", source), ("target", target), ("time", time))]
     sample = functools.cache(sample)
     columns = [at for at in range(len(names)) if at != given[2]]
@@ -85,10 +85,10 @@ def link_columns(
 
 
 def member_columns(
-    names: Sequence[Hashable], sample: Sample, node: Column = None, community: Column = None
+    header: Sequence[Hashable], sample: Sample, node: Column = None, community: Column = None
 ) -> tuple[int, int]:
     """The positions of the nodes and of the communities in a partition table."""
-    names = list(map(str, names))
+    names = list(map(str, header))
     key, chosen = _picked("node", node, names), _picked("community", community, names)
     if chosen is None:
         chosen = find(["" if at == key else name for at, name in enumerate(names)], headings.COMMUNITY)

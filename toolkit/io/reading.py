@@ -132,20 +132,17 @@ def read(
 def read_source(path: Path, options: Options, format: str | None = None, nodes: NodeTable = None) -> Parsed:
     """A file's nodes and rows, before direction, weights and repeats are settled."""
     data, format = load(path, format)
-    finds_nodes = nodes is None or nodes is True
     has_table_beside = format in ("csv", "edgelist", "parquet") and beside(path).is_file()
     if has_table_beside and _WRITTEN_HEADER.match(data):
         options = replace(options, verbatim=True)
     with naming(path):
-        graph = _parse(data, format, options, finds_nodes)
+        graph = _parse(data, format, options, finds_nodes=nodes is None or nodes is True)
     del data
     if isinstance(nodes, pd.DataFrame | pd.Series):
-        return node_join.with_node_table(graph, nodes)
-    if nodes is False or (finds_nodes and not has_table_beside):
-        return graph
-    return _with_node_file(
-        graph, beside(path) if finds_nodes else as_path(nodes), options, asked=nodes is not None
-    )
+        return node_join.with_node_table(graph, node_join.checked_table(nodes, "nodes"))
+    if nodes is None or nodes is True:
+        return _with_node_file(graph, beside(path), options, bool(nodes)) if has_table_beside else graph
+    return graph if nodes is False else _with_node_file(graph, as_path(nodes), options, asked=True)
 
 
 def timed_links(
@@ -164,7 +161,9 @@ def timed_links(
         return parsed, parsed.times
     source = frames.load_links(table, options.source, options.target, bool(options.two_mode), time)
     times = table.iloc[:, pick("time", time, list(map(str, table.columns)))]
-    return source if nodes is None else node_join.with_node_table(source, nodes), times
+    if nodes is None or nodes is False:
+        return source, times
+    return node_join.with_node_table(source, node_join.checked_table(nodes, "nodes")), times
 
 
 def load(path: Path, format: str | None = None) -> tuple[bytes, str]:

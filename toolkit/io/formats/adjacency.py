@@ -189,7 +189,8 @@ def _check_full(body: Rows, first: int, n: int) -> None:
 def _adjacency(body: Rows, names: list[str] | None, row_names: list[str] | None, options: Options) -> Parsed:
     """The graph of a square of cells, whose rows start with their names if they have any."""
     n, first = len(body), int(row_names is not None)
-    labels, places = pd.RangeIndex(n), np.arange(n)
+    labels: pd.Index = pd.RangeIndex(n)
+    places: Ints = np.arange(n)
     if names is not None:
         top = unescaped(strings(names))
         labels, places = in_id_order(as_labels(top), places)

@@ -82,7 +82,8 @@ def from_table(table: Columns, options: Options) -> Parsed:
 
     graph = Parsed(
         labels,
-        *ends,
+        ends[0],
+        ends[1],
         directed=None,
         edge_data={
             name: partial(_weights, table, at, link, options) for name, at in parts.attributes.items()

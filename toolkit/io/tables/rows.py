@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from toolkit._util.arrays import Flags, Ints, ranges
 from toolkit.errors import InputError
-from toolkit.io.strings import TEXT, Strings, flags, raw, strings, take, text_lines
+from toolkit.io.strings import TEXT, Strings, flags, matches, raw, strings, take, text_lines
 
 _WIDEST_SAMPLE = 256
 
@@ -121,26 +121,28 @@ class Rows:
 def cut(text: bytes, separator: str, first_line: int = 1) -> Rows:
     """Cut text at a separator, and trim the cells. A space means any run of blanks.
 
-    Arrow splits the lines. Python's `csv` takes over if quotes do more than wrap whole cells.
+    Arrow splits the lines. Python's `csv` takes over if a cell spans lines, or has a stray quote.
     """
-    lines = text_lines(text)
+    lines, has_quotes = text_lines(text), b'"' in text
     if separator != " ":
         lists = pc.split_pattern(lines, separator)
-    elif b'"' in text:
+    elif has_quotes:
         word = r'"([^"]*)"(?:\s+|$)|(\S+)\s*'
         lists = pc.split_pattern(
             pc.replace_substring_regex(pc.ascii_trim_whitespace(lines), word, "\\1\\2\n"), "\n"
         )
     else:
         lists = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(lines))
-    cells = lists.values if separator == " " else pc.utf8_trim_whitespace(lists.values)
-    if separator != " " and b'"' in text:
-        quotes, wrapped = pc.count_substring(cells, '"').to_numpy(), flags(pc.starts_with(cells, '"'))
-        if (wrapped & ((quotes != 2) | ~flags(pc.ends_with(cells, '"')))).any():
-            return replace(_quoted_csv(text, separator, first_line), separator=separator)
-        cells = pc.if_else(wrapped, pc.utf8_trim_whitespace(pc.ascii_trim(cells, '"')), cells)
-    rows = Rows.of(cells, lists.offsets.to_numpy(), np.arange(first_line, first_line + len(lists)))
-    return replace(rows, separator=separator)
+    cells, bounds = lists.values, lists.offsets.to_numpy()
+    if separator != " ":
+        if has_quotes:
+            if (unquoted := _unquoted(cells, bounds, separator)) is None:
+                return replace(_by_csv_module(text, separator, first_line), separator=separator)
+            cells, bounds = unquoted
+        cells = pc.utf8_trim_whitespace(cells)
+    return replace(
+        Rows.of(cells, bounds, np.arange(first_line, first_line + len(lists))), separator=separator
+    )
 
 
 def words(text: bytes, first_line: int = 1) -> Rows:
@@ -148,7 +150,28 @@ def words(text: bytes, first_line: int = 1) -> Rows:
     return cut(text, " ", first_line)
 
 
-def _quoted_csv(text: bytes, separator: str, first_line: int) -> Rows:
+def _unquoted(pieces: Strings, bounds: Ints, separator: str) -> tuple[Strings, Ints] | None:
+    """Join what was split inside quotes, and take those off. None unless they all wrap a cell on one line."""
+    quotes = np.flatnonzero(raw(pieces)[0] == ord('"'))
+    left_open = np.searchsorted(quotes, raw(pieces)[1][1:]) % 2 == 1
+    if left_open[bounds[1:] - 1].any():
+        return None
+    if left_open.any():
+        ends = np.flatnonzero(np.r_[True, ~left_open])
+        pieces = pc.binary_join(pa.LargeListArray.from_arrays(ends, pieces), pa.scalar(separator, TEXT))
+        bounds = np.searchsorted(ends, bounds)
+    cells = pc.ascii_trim_whitespace(pieces)
+    wrapped = flags(pc.starts_with(cells, '"')) & flags(pc.ends_with(cells, '"'))
+    if 2 * np.count_nonzero(wrapped) == len(quotes):
+        return pc.ascii_trim(cells, '"'), bounds
+    if not matches(cells, r'^([^"]*|"([^"]|"")*")$').all():
+        return None
+    return pc.replace_substring(
+        pc.if_else(wrapped, pc.utf8_slice_codeunits(cells, 1, -1), cells), '""', '"'
+    ), bounds
+
+
+def _by_csv_module(text: bytes, separator: str, first_line: int) -> Rows:
     lines = io.StringIO(text.decode() + "\n\n").readlines()  # an open quote on the last line runs on too
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     rows, numbers, start = [], [], 0
