@@ -44,6 +44,10 @@ def table(request, load):
         "from,to,who,whom / 1999,2004,11,12 / 2004,,12,13",
         "who,whom,From,To / 11,12,2001-01-01,2002-01-01 / 12,13,2002-01-01,2003-01-01",
         "head,relation,tail / 11,likes,12 / 12,likes,13",
+        "tail,relation,head / 12,likes,11 / 13,likes,12",
+        "20,11,12,A,A / 20,12,13,A,B",
+        "round,winner,loser / 1,11,12 / 1,12,13",
+        "step,next_step,cost / 11,12,5 / 12,13,6",
         "tail,head / 11,12 / 12,13",
         "subject,predicate,object / 11,likes,12 / 12,likes,13",
         "from,to,year1,year2 / 11,12,1999,2004 / 12,13,2004,2010",
@@ -60,6 +64,8 @@ def test_the_ends_are_the_columns_of_nodes(table, text):
     [
         "person_a,person_b,from,to / a,b,1,2 / b,c,2,3",
         "1,11,12 / 2,12,13 / 3,13,11 / 4,11,13",
+        "husband,wife,from,to / a,b,1490,1495 / c,d,1391,1399",
+        "match,winner,loser / 1,a,b / 1,c,d / 2,a,c",
         "20,11,12,A / 40,13,14,B",
         "who,how,whom / a,likes,b / b,likes,c",
         "1999,2004,11,12 / 2001,2010,12,13",
@@ -92,7 +98,15 @@ def test_a_header_in_a_comment(load):
 
 @pytest.mark.parametrize(
     "header",
-    ["Doctor,Patient", "Lessor,Lessee", "Husband,Wife", "Winner,Loser", "tutor,pal", "Surgeon,Midwife"],
+    [
+        "Doctor,Patient",
+        "Lessor,Lessee",
+        "Nun,Resident",
+        "Husband,Wife",
+        "Winner,Loser",
+        "tutor,pal",
+        "Surgeon,Midwife",
+    ],
 )
 @pytest.mark.parametrize("body", ["Ann,Bob\nCy,Di\n", "Ann,Bob\nCy,Di\nEve,Fay\nGus,Hal\n"])
 def test_a_header_above_lone_links_is_no_link(load, header, body):
@@ -121,6 +135,7 @@ def test_any_other_column_is_used_when_asked(table, text):
     [
         "src,dst,ts / 1,2,5 / 2,3,6",
         "src,dst,created_at / 1,2,5 / 2,3,6",
+        "src,dst,timestamp_ms / 1,2,5 / 2,3,6",
         "src,dst,when / 1,2,1999 / 2,3,2004",
         "1,2,1082040961 / 2,3,1082155839",
         "1,2,1082040961000 / 2,3,1082155839000",
@@ -167,6 +182,7 @@ def test_a_weight_that_is_left_out_is_1(load, text, name):
 def test_an_opening_comment_gives_the_direction(load, opening, directed):
     assert load(f"{opening}\n1 2\n2 1\n2 3\n").directed == directed
     assert not load(f"{opening}\n1 2\n2 1\n2 2\n").directed
+    assert load(f"{opening}\n1 2 5\n2 1 7\n").directed == directed
     assert not load(f"{opening}\n1 2\n2 3\n", directed=False).directed
 
 

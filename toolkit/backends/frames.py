@@ -37,10 +37,10 @@ def load_two_mode(table: pd.DataFrame) -> Source:
     """A table of links from one kind of node to another, or an incidence matrix."""
     _check_columns(table)
     numeric = list(map(is_numeric_dtype, table.dtypes))
-    labelled = table.index.dtype.kind not in "iu" or table.index.name is not None
+    labelled = table.index.dtype.kind == "O" or table.columns.name is not None  # as crosstab leaves them
     if end_columns(table.columns) is not None or table.index.nlevels > 1:
         return load_links(table, two_mode=True)
-    if not (labelled and all(numeric)):
+    if not (all(numeric) and (labelled or (table.index.name is not None and (table == 0).any().all()))):
         if not _holds_entries(table, two_mode=True):
             return load_links(table, two_mode=True)
         if not numeric[0] or (table.iloc[:, 0].is_unique and len(table) > 2 and _is_headed(table)):

@@ -71,10 +71,14 @@ def are_times(cells: list[str]) -> bool:
     return all_match(cells, f"{_DATE}|{_YEAR}|{_UNIX_TIME}")
 
 
+def are_ordered(starts: list[str], ends: list[str]) -> bool:
+    """Whether no number in the second column is below the one in the first."""
+    pairs = zip(starts, ends, strict=True)
+    return all((len(a), a) <= (len(b), b) for a, b in pairs if a.isdecimal() and b.isdecimal())
+
+
 def are_periods(starts: list[str], ends: list[str]) -> bool:
-    """Whether two columns are times, and no number in the second is below the first."""
-    backwards = (a > b for a, b in zip(starts, ends, strict=True) if a.isdecimal() and b.isdecimal())
-    return are_times(starts) and are_times(ends) and not any(backwards)
+    return are_times(starts) and are_times(ends) and are_ordered(starts, ends)
 
 
 def is_clock(cells: list[str]) -> bool:

@@ -23,7 +23,7 @@ Column: TypeAlias = str | int | None
 _S = TypeVar("_S", bound=Source)
 
 _GEPHIS_OWN = ("type", "id", "label", "timeset")
-_NOT_A_WEIGHT = ("id", "suid", "key", "label", "type", "at", *headings.TIME[:-4])
+_NOT_A_WEIGHT = ("id", "suid", "key", "label", "type", "at", "time", "year")
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def link_columns(
     sample = functools.cache(sample)
     columns = [at for at in range(len(names)) if at != given[2]]
     ends, notes = EndFinder(names, sample, headed, two_mode, advice).ends(columns, given[0], given[1])
-    kind = type_column(names)
+    kind = _type_column(names)
     if kind is not None and {"directed", "undirected"}.isdisjoint(c.strip().lower() for c in sample(kind)):
         kind = None
     attributes: dict[str, int] = {}
@@ -118,7 +118,7 @@ def member_columns(
 
 def holds_entries(names: Sequence[str], sample: Sample, headed: bool, two_mode: bool) -> bool:
     """Whether the columns after the first are a matrix's entries, and not a link's end and attributes."""
-    attribute = find(names[1:5], (*headings.WEIGHT[:-5], *headings.TIME[:5]))
+    attribute = find(names[1:5], headings.AMOUNT + headings.NOT_AN_END)
     if len(names) < 3 or end_columns(names) or attribute is not None:
         return False
     side, columns = sample(0), [sample(at) for at in range(1, min(len(names), 30))]
@@ -169,6 +169,7 @@ def _own_weight(attributes: dict[str, int], sample: Sample) -> str | None:
         for name in names[:100]
         if "".join(headings.words(name)[-1:]) not in _NOT_A_WEIGHT
         and not is_called(name, headings.TIME)
+        and set(headings.words(name)).isdisjoint(headings.TIMESTAMP)
         and not are_times(sample(attributes[name]))
     ]
     if len(likely) > 1:
@@ -176,7 +177,7 @@ def _own_weight(attributes: dict[str, int], sample: Sample) -> str | None:
     return likely[0] if len(likely) == 1 else None
 
 
-def type_column(names: Sequence[str]) -> int | None:
+def _type_column(names: Sequence[str]) -> int | None:
     """The column that may be Gephi's Type."""
     return next((at for at, name in enumerate(names) if name.strip().lower() == "type"), None)
 
@@ -203,10 +204,3 @@ def with_directions(source: _S, arcs: Flags) -> _S:
     if not len(arcs):
         return source
     return replace(source, directed=bool(arcs.any()), two_way=~arcs if arcs.any() != arcs.all() else None)
-
-
-def link_attributes(names: Sequence[str], ends: tuple[int, int], headed: bool, gephi: bool) -> dict[str, int]:
-    return link_columns(names, lambda at: ["directed"] if gephi else [], *ends).attributes
-
-
-weight_column = _own_weight

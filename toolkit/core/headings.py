@@ -19,9 +19,11 @@ ENDS = tuple(tuple(pair.split("/")) for pair in _ENDS.split())
 _ONLY_IN_PAIRS = _listed("subject object u v i j")
 SOURCE, TARGET = (tuple(x for x in side if x not in _ONLY_IN_PAIRS) for side in zip(*ENDS, strict=True))
 DECLARED_WEIGHT = _listed("weight weights edgeweight linkweight")
+AMOUNT = DECLARED_WEIGHT + _listed("value count strength freq frequency")
 WEIGHT = DECLARED_WEIGHT + _listed("value w count strength n freq frequency score amount")
-TIME = _listed("date time timestamp timeset year datetime ts t epoch unixtime day week month wave")
-NOT_AN_END = ("weight", "type", *TIME[:5])
+NOT_AN_END = _listed("weight type date time timestamp timeset year")
+TIMESTAMP = _listed("date timestamp timeset datetime ts epoch unixtime")
+TIME = TIMESTAMP + _listed("time t year month week day hour wave round period step frame")
 NODE = _listed("node id name label vertex nodes key")
 COMMUNITY = _listed(
     "community communities cluster group module modularityclass partition membership comm block class "
@@ -31,15 +33,16 @@ REMARK = _listed("remark remarks note notes comment comments description")
 TITLE = _listed("network networks graph edgelist list edges links ties data dataset survey")
 FILLER = _listed("node id name vertex label index")
 ROLE = _listed("""
-    account actor advisee adviser advisor agent airport assignee author borrower boss buyer callee caller
-    character child cited citing city client coach coauthor col colleague column company contact country
-    customer doctor donor edge email employee employer entity exporter first follower followee followed
-    following friend gene giver guest host husband importer individual influencer input item landlord leader
-    left lender manager member mentee mentor neighbor neighbour nominator nominee object organisation
-    organization output owner page paper parent participant partner patient people person player predator
-    prey product protein pupil ratee rater referee referrer respondent retweeter right second seller speaker
-    student subject supervisor supplier symbol teacher tenant trustee truster user username who whom wife
-    word worker
+    account actor advisee adviser advisor agent airport assignee author away borrower boss buyer callee
+    caller character child cited citing city client coach coauthor col colleague column company contact
+    country customer daughter defendant doctor donor edge email employee employer entity exporter father
+    first followed followee follower following friend gene giver guest home host husband importer individual
+    influencer input item landlord leader left lender loser manager member mentee mentor mother neighbor
+    neighbour nominator nominee nurse object offender organisation organization output owner page paper
+    parent participant partner patient people person plaintiff player predator prey product protein pupil
+    ratee rater referee referrer respondent retweeter right second seller son speaker spouse student subject
+    supervisor supplier symbol teacher tenant trustee truster user username victim who whom wife winner word
+    worker
 """)
 """What else may head a column of nodes."""
 _HEADINGS = {*ROLE, *FILLER, *SOURCE, *TARGET, *WEIGHT, *NODE, *COMMUNITY, *NOT_AN_END} - {"n", "w"}
@@ -51,12 +54,17 @@ def words(name: str) -> list[str]:
     return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+|[^\W_]+", name[:100])]
 
 
+@functools.lru_cache(1024)
+def _spelling(name: str) -> tuple[str, str]:
+    """A name without case, spacing and a unit in brackets, and then also without words such as `id`."""
+    parts = words(re.sub(r"(?<=\w) ?[(\[].*[)\]]$", "", name))
+    bare = "".join(word for word in parts if word not in FILLER) or "".join(parts[:1])
+    return "".join(parts), re.sub(r"(?<=..)(node|vertex)?(id|name)?$", "", bare)
+
+
 def _spellings(names: Sequence[str]) -> tuple[list[str], list[str]]:
-    """The names without case, spacing and a unit in brackets, and then also without words such as `id`."""
-    parts = [words(re.sub(r"(?<=\w) ?[(\[].*[)\]]$", "", name[:100])) for name in names[:1000]]
-    exact = ["".join(part) for part in parts]
-    bare = ["".join(word for word in part if word not in FILLER) or "".join(part[:1]) for part in parts]
-    return exact, [re.sub(r"(?<=..)(node|vertex)?(id|name)?$", "", name) for name in bare]
+    both = [_spelling(name[:100]) for name in names[:1000]]
+    return [exact for exact, _ in both], [bare for _, bare in both]
 
 
 def find(names: Sequence[str], wanted: Sequence[str]) -> int | None:
@@ -78,7 +86,7 @@ def end_columns(names: Iterable[Hashable]) -> tuple[int, int] | None:
     if source is None or target is None or _in_series(spellings[0], source, target):
         return None
     if spellings[1][source] == "tail":  # an arc leaves its tail, but a knowledge graph's fact leaves its head
-        return min(source, target), max(source, target)
+        return (target, source) if target < source or "relation" in spellings[1] else (source, target)
     return source, target
 
 

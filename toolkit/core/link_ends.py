@@ -72,6 +72,7 @@ class EndFinder:
         paired = is_counted_pair(first, second) or shared_names(left, right) >= _MANY_SHARED
         if paired and dated and (not has_numbers(left) or (has_heading(first) and has_heading(second))):
             return True
+        paired |= has_heading(first) and has_heading(second) and cells.are_ordered(starts, ends)
         if paired and (dated or (before and has_numbers(starts))):
             raise self._unclear(f", since {self.names[start]!r} and {self.names[end]!r} may be times")
         return False
@@ -99,7 +100,12 @@ class EndFinder:
             return False
         named = [not set(headings.words(self.names[at])).isdisjoint(headings.TIME) for at in (first, second)]
         if named[0] and has_numbers(times) and not is_counted_pair(self.names[first], self.names[second]):
-            return named[1] or has_numbers(left) == has_numbers(right)
+            return len(self.names) > 3 if named[1] else has_numbers(left) == has_numbers(right)
+        with_roles = (
+            len(self.names) == 5 and has_numbers(right) and not has_numbers(self.sample(3) + self.sample(4))
+        )
+        if with_roles and not self.headed and cells.all_match(times, r"\d*[02468]0"):
+            return True  # SocioPatterns' contacts, every 20 seconds
         shares_more = shared_names(left, right) > 2 * shared_names(times, left) and not self.two_mode
         return cells.are_dates(times) or (shares_more and is_clock(times))
 
@@ -133,7 +139,8 @@ class EndFinder:
                 raise self._unclear(", since the first may be times")
         rivals = [(second, right)] if len(left) > 2 or not has_numbers(third) else []
         for at, names in rivals + ([] if has_numbers(right) else [(first, left)]):
-            if shared_names(names, third) >= _MANY_SHARED:
+            shared = shared_names(names, third)
+            if shared >= _MANY_SHARED or (shared and has_numbers(left) and not has_numbers(right + third)):
                 a, b = self.names[at], self.names[others[0]]
                 raise self._unclear(f", since {a!r} and {b!r} share more names than the first two")
         return first, second

@@ -222,7 +222,8 @@ def _from_rows(rows: Rows, format: str, options: Options) -> Parsed:
     if format in ("matrix", "adjlist", "sif"):
         _refuse_options(options, format, "time", "missing")
     if format in ("adjlist", "sif"):
-        return adjacency.neighbor_lists(rows.after(bool(options.header)), skip=int(format == "sif"))
+        graph = adjacency.neighbor_lists(rows.after(bool(options.header)), skip=int(format == "sif"))
+        return dialects.with_stated_direction(graph, rows.comments)
     of_links = [options.source, options.target, options.time] != [None] * 3 or konect.kind(rows.comments)
     may_be_matrix = format == "matrix" or (format in ("csv", "excel") and not of_links)
     matrix = adjacency.matrix(rows, options, insist=format == "matrix") if may_be_matrix else None

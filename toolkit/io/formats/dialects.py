@@ -1,5 +1,6 @@
 """What some programs put in an edge list: counts, a direction, networkx's dictionaries, Cytoscape's names."""
 
+import contextlib
 import re
 from collections.abc import Iterable
 from dataclasses import replace
@@ -30,7 +31,10 @@ def with_stated_direction(graph: Parsed, comments: Iterable[str]) -> Parsed:
     """Directed if comments say so, unless every row has its mirror, as in SNAP's co-authorships."""
     if graph.directed is not None or graph.listing == "matrix" or not says_directed(comments):
         return graph
-    return graph if is_mirrored(*graph.ends(len(graph.labels)), None) else replace(graph, directed=True)
+    weights = None
+    with contextlib.suppress(InputError):  # the column need not hold numbers unless it is used
+        weights = None if graph.own_weight is None else graph.edge_data[graph.own_weight]()
+    return graph if is_mirrored(*graph.ends(len(graph.labels)), weights) else replace(graph, directed=True)
 
 
 def without_counts(rows: Rows) -> Rows:

@@ -92,9 +92,15 @@ def _is_header(rows: Rows) -> bool:
 
 def _stands_out(pair: list[str], names: list[str]) -> bool:
     """Whether two cells are longer than any name, are cased otherwise, or end as the words for roles do."""
-    roles = [re.search(r"\w{3}(or|er|ee|[ae]nt|ist)s?$", cell[-9:]) for cell in pair]
+    endings = [re.search(r"\w{3}(or|er|ee|[ae]nt|ist)s?$", cell[-9:]) for cell in pair]
     recased = not {_shape(cell)[:1] for cell in pair} & {_shape(name)[:1] for name in names}
-    return all(roles) or recased or min(map(len, pair)) > max(map(len, names)) + 2
+    roles = [role[1] for role in endings if role]
+    return (
+        len(roles) == 2
+        or bool(set(roles) - {"er"})
+        or recased
+        or min(map(len, pair)) > max(map(len, names)) + 2
+    )
 
 
 def _has_like(cell: str, names: list[str]) -> bool:
