@@ -84,8 +84,8 @@ class _Sample(NamedTuple):
         _expect("the labels", set(labels), set(self.nodes))
         sources, targets, weights = g.edge_arrays()
         rows = zip(sources, targets, [1] * g.n_edges if weights is None else weights.tolist(), strict=True)
-        found = self._replace(rows=[(labels[u], labels[v], w) for u, v, w in rows])
-        _expect("links that differ", found._links() ^ self._links(), set())
+        arrived = self._replace(rows=[(labels[u], labels[v], w) for u, v, w in rows])
+        _expect("links that differ", arrived._links() ^ self._links(), set())
         return g
 
     def _links(self) -> set[Any]:
@@ -97,14 +97,14 @@ class _Sample(NamedTuple):
         return self._replace(nodes=rng.sample(self.nodes, len(self.nodes)), rows=rng.sample(rows, len(rows)))
 
 
-def _expect(what: str, found: object, expected: object) -> None:
-    if found != expected:
-        raise AssertionError(f"{what}: expected {expected!r:.300}, found {found!r:.300}")
+def _expect(what: str, actual: object, expected: object) -> None:
+    if actual != expected:
+        raise AssertionError(f"{what}: expected {expected!r:.300}, found {actual!r:.300}")
 
 
-def _expect_near(what: str, found: float, expected: float) -> None:
-    if not math.isclose(found, expected, rel_tol=1e-9):
-        _expect(what, found, expected)
+def _expect_near(what: str, actual: float, expected: float) -> None:
+    if not math.isclose(actual, expected, rel_tol=1e-9):
+        _expect(what, actual, expected)
 
 
 def _check(check: Callable[[Builder], None]) -> Callable[[Builder], None]:

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 import toolkit as tk
+from tests.builders import library
 from tests.graphs import BARBELL, HALVES, close, parse
 
 
@@ -78,3 +79,37 @@ def test_cdlib_s_results_are_covers_only_if_they_overlap():
     assert tk.agreement(tk.as_partition(HALVES, g), tk.as_cover(HALVES))["omega"] == 1
     with pytest.raises(tk.InputError, match="share no node"):
         tk.agreement(overlapping, [{1, 2}])
+
+
+def test_onmi_and_omega_equal_cdlib_s():
+    """The values are cdlib 0.4.1's `overlapping_normalized_mutual_information_MGH` and `omega`."""
+    first = [
+        [1, 4, 5, 7, 13, 24, 27, 30, 38],
+        [3, 9, 10, 12, 14, 15, 26, 32, 39],
+        [8, 16, 17, 18, 19, 20, 22, 36],
+        [0, 2, 11, 15, 21, 24, 25, 26, 28, 29, 34],
+        [0, 5, 6, 12, 17, 21, 23, *range(31, 40)],
+    ]
+    second = [
+        [0, 1, 3, 4, 5, 6, 7, 10, 12, 25, 26, 38],
+        [2, 8, 9, 10, 11, 13, 14, 15, 20, 22, 30, 32, 33],
+        [12, 16, 17, 18, 19, 20, 21, 28],
+        [0, 22, 24, 25, 26, 27, 28, 29, 31],
+        [2, 13, 21, 23, *range(32, 40)],
+    ]
+    scores = tk.agreement(tk.as_cover(first), second)
+    assert [scores["onmi"], scores["omega"]] == close([0.16344288232620577, 0.16894934435257733])
+
+
+def test_f1_equals_networkit_s():
+    nk, rng = library("networkit"), random.Random(0)
+    covers = [[*random_cover(rng, 40), set(range(25)), set(range(20, 40))] for _ in range(2)]
+    theirs = [nk.Cover(40) for _ in covers]
+    for groups, cover in zip(covers, theirs, strict=True):
+        cover.setUpperBound(len(groups))
+        for code, group in enumerate(groups):
+            for node in group:
+                cover.addToSubset(code, node)
+    graph = nk.Graph(40)
+    means = [nk.community.CoverF1Similarity(graph, *pair).run().getUnweightedAverage() for pair in (theirs, theirs[::-1])]
+    assert tk.agreement(*map(tk.as_cover, covers))["f1"] == close(sum(means) / 2)

@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 import toolkit as tk
-from tests.builders import Listed
+from tests.builders import Listed, library
 from tests.graphs import BARBELL, Case, as_networkx, close, parse, random_case
 from toolkit._util.arrays import sort_with_order
 from toolkit.backends import to_dict, to_igraph
@@ -231,8 +231,13 @@ def test_dicts_of_other_things():
 def test_none_is_a_label_like_any_other():
     g = tk.as_graph({None: ["a"], "b": ["c"]})
     assert tk.as_graph(to_igraph(g)) == g
-    assert tk.as_graph(tk.backends.to_rustworkx(g)) == g
     assert tk.agreement(tk.leiden(g).to_series(), tk.clpa(g).communities())["nmi"] == close(1)
+
+
+def test_none_is_a_label_in_rustworkx():
+    library("rustworkx")
+    g = tk.as_graph({None: ["a"], "b": ["c"]})
+    assert tk.as_graph(tk.backends.to_rustworkx(g)) == g
 
 
 def test_folding_a_mixed_table_counts_an_undirected_row_once():

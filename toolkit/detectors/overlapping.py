@@ -22,7 +22,8 @@ from toolkit.convert.graphs import ensure_graph
 from toolkit.core.cover import Cover
 from toolkit.core.links import Links
 from toolkit.core.modes import require_one_mode
-from toolkit.detectors.native_leiden import leiden_membership, modularity_masses
+from toolkit.detectors.native_leiden import leiden_membership
+from toolkit.detectors.objectives import modularity_masses
 from toolkit.protocol import GraphLike
 
 _EGO_RESOLUTION = 0.3  # at 1, modularity cuts up even an ego network that is one group
