@@ -21,7 +21,9 @@ PROJECTIONS = {
 def projections(rows=100_000):
     """People on boards that have five seats on average."""
     rng = np.random.default_rng(1)
-    seats = pd.DataFrame({"source": rng.integers(rows // 2, size=rows), "target": ~rng.integers(rows // 5, size=rows)})
+    seats = pd.DataFrame(
+        {"source": rng.integers(rows // 2, size=rows), "target": ~rng.integers(rows // 5, size=rows)}
+    )
     g, native = tk.as_graph(seats, two_mode=True), nx.from_pandas_edgelist(seats)
     versus_header("Projection", last="Links")
     for weight, project in PROJECTIONS.items():
@@ -60,7 +62,9 @@ def covers(folder, names=("facebook", "mag10", "youtube")):
             *scores, nodes = scored.result
             cells = [f"{score:.3f}" for score in scores]
             faster = speedup(mine, run) if run is peer else ""
-            row(name, method, duration(run.seconds), faster, *cells, f"{nodes:,.0f}", duration(scored.seconds))
+            row(
+                name, method, duration(run.seconds), faster, *cells, f"{nodes:,.0f}", duration(scored.seconds)
+            )
 
 
 def main():

@@ -111,5 +111,8 @@ def test_f1_equals_networkit_s():
             for node in group:
                 cover.addToSubset(code, node)
     graph = nk.Graph(40)
-    means = [nk.community.CoverF1Similarity(graph, *pair).run().getUnweightedAverage() for pair in (theirs, theirs[::-1])]
+    means = [
+        nk.community.CoverF1Similarity(graph, *pair).run().getUnweightedAverage()
+        for pair in (theirs, theirs[::-1])
+    ]
     assert tk.agreement(*map(tk.as_cover, covers))["f1"] == close(sum(means) / 2)

@@ -131,7 +131,7 @@ def test_igraph_names():
 
 def test_results_go_out_with_the_graph():
     g = parse(BARBELL).graph()
-    graph = to_igraph(g, partition=tk.leiden(g), node_data=tk.spanners(g)[["degree"]])
+    graph = to_igraph(g, partition=tk.leiden(g), node_data=tk.spanners(g, k=2)[["degree"]])
     assert graph.vs["community"] == [0, 0, 0, 1, 1, 1]
     assert graph.vs["degree"] == [None, None, 3, 3, None, None]
 

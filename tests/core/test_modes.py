@@ -43,6 +43,8 @@ def test_every_form(x, labels):
     assert g.node_data["mode"].to_dict() == MODES
     assert "two-mode (2 × 2)" in repr(g)
     assert tk.as_graph(g, two_mode=False) == tk.as_graph(SEATS)
+    arcs = tk.as_graph(g, directed=True, two_mode=False)
+    assert (arcs, arcs.two_mode) == (g, False)
 
 
 def test_person_1_and_board_1_stay_apart():

@@ -73,10 +73,11 @@ def _omega(first: Any, second: Any) -> float:
     kinds, _ = pd.factorize(np.fromiter(rows, object, n))
     _, examples, repeats = np.unique(kinds, return_index=True, return_counts=True)
     by_kind = both[examples]
-    by_community = by_kind.tocsc()
-    arrays = (by_kind.indptr, by_kind.indices, by_community.indptr, by_community.indices)
+    starts, communities, member_starts, members = (
+        array.astype(np.int64) for x in (by_kind, by_kind.tocsc()) for array in (x.indptr, x.indices)
+    )
     counts = _kernels.information.pairs_by_shared(
-        *(x.astype(np.int64) for x in arrays), repeats, first.shape[1]
+        starts, communities, member_starts, members, repeats, first.shape[1]
     )
     pairs = n * (n - 1) // 2
     counts[:, 0] += pairs - counts[0].sum()  # the pairs that share nothing

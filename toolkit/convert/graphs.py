@@ -56,17 +56,14 @@ def as_graph(
     """
     check_options(directed, weight, parallel, two_mode)
     if not isinstance(x, Graph):
-        g = build_graph(
+        return build_graph(
             _load(x, two_mode), directed, weight, parallel, labels, two_mode=two_mode, nodes=nodes
         )
-        return as_graph(g, directed=False) if two_mode is False and g.two_mode else g
-    if two_mode is False and x.two_mode:
-        directed = False
     weight = x.weighted if weight is None else weight
     same_links = (
         directed in (None, x.directed) and weight is x.weighted and (parallel == "merge" or x.weighted)
     )
-    if same_links and labels is None and nodes is None and (x.two_mode or not two_mode):
+    if same_links and labels is None and nodes is None and two_mode in (None, x.two_mode):
         return x
     source = replace(
         _from_protocol(x),

@@ -35,7 +35,7 @@ class Memberships(NamedTuple):
     def in_order_of(self, nodes: pd.Index, *, certain: bool = False) -> "Memberships":
         """Give a bare list its nodes. Unless their order is `certain`, it must be the only one that fits."""
         if self.nodes is not None:
-            return self
+            return self if self.nodes is nodes else self._replace(nodes=hashable_index(self.nodes))
         communities = label_index(self.communities)
         if len(communities) != len(nodes):
             raise InputError(

@@ -36,7 +36,7 @@ def build_graph(
     check_options(directed, weight, parallel, two_mode)
     if two_mode and source.modes is None:
         source = with_modes(source)
-    elif not two_mode and two_mode is not None:
+    elif two_mode is False:
         source = replace(source, modes=None)
     source = _with_nodes(source, labels, nodes)
     index = node_index(source.labels)
@@ -53,7 +53,7 @@ def build_graph(
     if source.modes is not None:
         attributes["mode"] = modes = _checked_modes(source)
         rows, own_direction = _across_modes(rows, modes[positions]), True
-    directed = bool(own_direction if directed is None else directed)
+    asked_for_arcs, directed = bool(directed), bool(own_direction if directed is None else directed)
     if directed and source.two_way is not None and source.modes is None:
         rows = _both_ways(rows, source.two_way)
     rows_are_ties = not directed if own_direction is None else not own_direction
@@ -70,7 +70,13 @@ def build_graph(
         rows.notes.append("Direction was dropped: opposite arcs are repeats of one link.")
     links = _merged(rows, directed, parallel)
     ids = index if source.ids is None else source.ids.rename(index.name)
-    return Graph(index, positions, links, ids, attributes, tuple(rows.notes))
+    g = Graph(index, positions, links, ids, attributes, tuple(rows.notes))
+    if two_mode is not False or not g.two_mode:
+        return g
+    # Its arcs and its attribute together still make it two-mode, so one of them has to go.
+    if asked_for_arcs:
+        return replace(g, attributes={name: x for name, x in attributes.items() if name != "mode"})
+    return replace(g, links=links.folded)
 
 
 def check_options(directed: bool | None, weight: Weight, parallel: str, two_mode: bool | None = None) -> None:
@@ -291,8 +297,8 @@ def is_mirrored(sources: Ints, targets: Ints, weights: Floats | None) -> bool:
     same_links = np.array_equal(np.sort(rising), np.sort(falling))
     if weights is None or not same_links:
         return same_links
-    halves = (weights[up], rising), (weights[down], falling)
-    return np.array_equal(*(half[0][np.lexsort(half)] for half in halves))
+    forth, back = weights[up], weights[down]
+    return np.array_equal(forth[np.lexsort((forth, rising))], back[np.lexsort((back, falling))])
 
 
 def _both_ways(rows: _Draft, undirected: Flags | bool) -> _Draft:

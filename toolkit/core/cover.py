@@ -133,24 +133,18 @@ class Cover:
 
     def _main_codes(self, g: Graph) -> Ints:
         """For each of `nodes`, all of which are in g, the community that `to_partition` gives it."""
-        links = g.links.undirected
-        numbers = g.numbers[g.nodes.get_indexer(self.nodes)]
-        inside = self.matrix(g.nodes.take(g.positions))
+        links, inside = g.links.undirected, self.matrix(g.nodes.take(g.positions))
         # Only a link whose ends share a community counts, so no node × community product is built.
         common = inside[links.sources].multiply(inside[links.targets]).tocoo()
-        keys = pd.Index(numbers[self.members].astype(np.int64) * self.n_communities + self.codes)
-        weights = None if links.weights is None else links.weights[common.row]
-        ties = sum(
-            totals(
-                keys.get_indexer(
-                    pd.Index(ends[common.row].astype(np.int64) * self.n_communities + common.col)
-                ),
-                weights,
-                len(keys),
-            )
-            for ends in (links.sources, links.targets)
+        ends = np.r_[links.sources[common.row], links.targets[common.row]]
+        weights = None if links.weights is None else np.tile(links.weights[common.row], 2)
+        numbers = g.numbers[g.nodes.get_indexer(self.nodes)][self.members]
+        rows = pd.MultiIndex.from_arrays([numbers, self.codes]).get_indexer(
+            pd.MultiIndex.from_arrays([ends, np.tile(common.col, 2)])
         )
-        order = np.lexsort((-self.sizes[self.codes], -levels(np.asarray(ties)), self.members))
+        order = np.lexsort(
+            (-self.sizes[self.codes], -levels(totals(rows, weights, len(numbers))), self.members)
+        )
         return self.codes[order[run_starts(self.members)]]
 
     def __getitem__(self, label: Hashable) -> tuple[Hashable, ...]:

@@ -12,7 +12,7 @@ from toolkit._util.arrays import Ints
 from toolkit._util.wording import some
 from toolkit.errors import InputError, InputTypeError
 
-_TEXT = pd.Index([""]).dtype  # Python objects before pandas 3
+_TEXT: Any = pd.Index([""]).dtype  # Python objects before pandas 3
 
 
 def label_index(labels: Iterable[Hashable], name: str = "node") -> pd.Index:
@@ -27,12 +27,12 @@ def label_index(labels: Iterable[Hashable], name: str = "node") -> pd.Index:
         labels = labels.tolist()
     values = np.fromiter(labels, object)
     kind = pd.api.types.infer_dtype(values, skipna=False)
+    index: pd.Index = pd.Index(values, dtype=object, name=name, tupleize_cols=False, copy=False)
     with contextlib.suppress(OverflowError, UnicodeError):  # huge integers and lone surrogates stay objects
         if kind == "integer":
-            return pd.Index(values.astype(np.int64), name=name, copy=False)
-        if kind == "string":
-            return pd.Index(values, dtype=_TEXT, name=name)
-    index: pd.Index = pd.Index(values, dtype=object, name=name, tupleize_cols=False, copy=False)
+            index = pd.Index(values.astype(np.int64), name=name, copy=False)
+        elif kind == "string":
+            index = index.astype(_TEXT)
     return index
 
 

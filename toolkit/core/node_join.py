@@ -85,7 +85,7 @@ def filled_in(table: pd.DataFrame, values: pd.DataFrame, rows: Ints) -> pd.DataF
     """A table with new values in some rows. The other rows keep theirs, or have gaps in a new column."""
     result, everyone = table.reset_index(drop=True), pd.RangeIndex(len(table))
     for name, column in values.set_axis(pd.Index(rows)).items():
-        kept = result[name].drop(index=rows).dropna() if name in result else column[:0]
+        kept = result[name].drop(rows).dropna() if name in result else column[:0]
         if len(kept):
             parts = [kept, column]
             column = pd.concat(parts if kept.dtype == column.dtype else [x.astype(object) for x in parts])

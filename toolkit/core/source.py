@@ -10,8 +10,7 @@ from numpy.typing import ArrayLike
 
 from toolkit._util.arrays import Flags, Ints
 from toolkit._util.wording import counted
-from toolkit.core.weights import Weight as Weight
-from toolkit.core.weights import weight_attribute
+from toolkit.core.weights import Weight, weight_attribute
 from toolkit.errors import InputError, InputTypeError
 
 

@@ -66,6 +66,8 @@ def project(g: GraphLike, mode: int = 0, weight: str = "count", *, max_degree: i
         )
 
     notes = [*g.notes, f"Projected onto mode {mode}, with {weight} weights."]
+    if g.weighted:
+        notes.append("The two-mode graph's own weights were not used.")
     if left_out := np.count_nonzero(~own & ~between):
         notes.append(f"Left out {counted(int(left_out), 'node')} with more than {max_degree:,} neighbours.")
     nodes = g.subgraph(g.nodes[kept])
