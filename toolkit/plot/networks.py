@@ -31,6 +31,7 @@ MOST_NODES, MOST_LINKS = 10_000, 250_000
 _MOST_LINES = 20_000
 _MOST_ARROWS = 400
 _ALL_NAMED = 40
+_SURELY_NAMED = 8  # the largest nodes of a larger graph
 _SHAPES_SHOW = 300  # nodes
 _LEAST_TAGGED = 0.005  # of the nodes
 _MOST_NAMES = 300
@@ -129,13 +130,12 @@ def network(
     _name_groups(labels, styles, points, radii)
     if names:
         others = largest_first(sizes.shares)
-        others = others[~np.isin(others, first)][:_MOST_NAMES]
-        kind, inside = (
-            "plain" if g.n_nodes <= _ALL_NAMED else "optional",
-            fills[others] if inscribed else None,
-        )
-        labels.add(marks.names_of(g, others), points[others], radii[others], kind=kind, fills=inside)
-        if kind == "optional":
+        others, few = others[~np.isin(others, first)][:_MOST_NAMES], g.n_nodes <= _ALL_NAMED
+        kinds = np.split(others, [g.n_nodes if few else _SURELY_NAMED])
+        for kind, some in zip(("plain", "optional"), kinds, strict=True):
+            inside = fills[some] if inscribed else None
+            labels.add(marks.names_of(g, some), points[some], radii[some], kind=kind, fills=inside)
+        if not few:
             notes.append("Names go to the largest nodes, as far as there is room.")
     if legend:
         canvas.legend(

@@ -9,6 +9,7 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure, SubplotParams
 from matplotlib.font_manager import fontManager
 from matplotlib.layout_engine import ConstrainedLayoutEngine
@@ -76,6 +77,20 @@ def as_map(ax: Axes) -> None:
     shared = ax.get_shared_x_axes().joined(ax, ax) or ax.get_shared_y_axes().joined(ax, ax)
     ax.set_aspect("equal", adjustable="box" if shared else "datalim")
     ax.set(xticks=[], yticks=[], frame_on=False)
+    if not shared:
+        ax.add_artist(_Refit()).set_in_layout(False)
+
+
+class _Refit(Artist):
+    """Fits a map to its Axes once they have their final size, since each trial size only widens its limits."""
+
+    zorder = -2  # before all else is drawn
+
+    def draw(self, renderer: RendererBase) -> None:
+        assert isinstance(self.axes, Axes)
+        if self.axes.get_autoscale_on():
+            self.axes.autoscale_view()
+            self.axes.apply_aspect()
 
 
 def grid(ax: Axes, axis: Any = "y") -> None:
@@ -115,7 +130,7 @@ def legend(ax: Axes, keys: Sequence[Key], title: str | None = None) -> None:
     """A legend beside the Axes, where it hides nothing."""
     if not keys:
         return
-    lines = 1 + sum(label.count("\n") + 1 for _, label in keys)
+    lines = 1 + len(keys)
     room = max(6.0, ax.bbox.height / ax.figure.dpi * 72 / (1.4 * FONT_SIZE))
     size = FONT_SIZE * float(np.clip(room / lines, 0.75, 1))  # smaller type before a second column
     box = ax.legend(

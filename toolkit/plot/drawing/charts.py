@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import Normalize
 from matplotlib.patches import Patch
-from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter, PercentFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter, NullLocator, PercentFormatter
 
 from toolkit._util.arrays import Floats, ratio
 from toolkit.errors import InputTypeError
@@ -58,7 +58,7 @@ def matrix(
     bar = ax.figure.colorbar(mesh, cax=ax.inset_axes((1.03, 0, 0.035, 1)))
     bar.set_label(meaning, fontsize=FONT_SIZE)
     if diverging:
-        bar.ax.yaxis.set_major_locator(LogLocator(2))
+        bar.ax.yaxis.set(major_locator=LogLocator(2), minor_locator=NullLocator())
     bar.ax.yaxis.set(
         major_formatter=FuncFormatter(lambda x, _: canvas.number(x)), minor_formatter=NullFormatter()
     )

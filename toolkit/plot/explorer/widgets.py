@@ -16,9 +16,7 @@ from toolkit.plot.explorer.scene import Scene
 _IN_TABLE = ("rank", "name", "p0", "bridge", "degree", "strength", "n_communities", "constraint")
 _TABLE_STYLE = """
 .slick-header-column { font-weight: 600; cursor: pointer; }
-.slick-header-column:first-child, .slick-header-column:nth-child(n + 4) { text-align: right; }
-.slick-column-name { flex: 1; }
-.slick-sort-indicator:not([class*="indicator-"]), .slick-sort-indicator-numbered { display: none; }
+.slick-header-column:is(:first-child, :nth-child(n + 4)) .slick-column-name { float: right; }
 .slick-cell { cursor: pointer; border-color: transparent !important; font-variant-numeric: tabular-nums; }
 .slick-cell.selected { background: #dcebf7 !important; }
 .bk-data-table { font: 12px system-ui, sans-serif; }
