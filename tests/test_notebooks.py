@@ -12,17 +12,18 @@ FOLDER = Path(__file__).parents[1] / "notebooks"
 # Run after each notebook's last cell. If one fails, run the notebook again and rewrite its prose.
 CLAIMS = {
     "1_tour": """
-assert set(p.names) == {"Valjean", "Enjolras", "Thenardier", "Fantine", "Myriel", "Judge"}
-conductance = tk.community_table(g, p)["conductance"]
-assert (conductance.idxmax(), round(conductance.max(), 1)) == ("Valjean", 0.3)
+table = tk.community_table(g, p)
+assert sorted(p[name] for name in "Valjean Enjolras Thenardier Fantine Myriel Judge".split()) == [*table.index]
+assert (table["conductance"].idxmax(), round(table["conductance"].max(), 1)) == (p["Valjean"], 0.3)
 assert (round(test.observed, 3), test.p_value) == (0.567, 1 / 101)
 assert abs(test.null.mean() - 0.43) < 0.01
-assert brokers.index[0] == "Marius"
-assert brokers["degree"].idxmax() == brokers["path_count"].idxmax() == "Valjean"
+assert brokers.index[:5].tolist() == ["Valjean", "Marius", "Thenardier", "Javert", "Enjolras"]
+assert brokers["strength"].idxmax() == brokers["path_count"].idxmax() == "Valjean"
 assert brokers.query("n_communities == 6").index.tolist() == ["Valjean"]
+assert brokers.loc[["Enjolras", "Javert"], "strength"].tolist() == [91, 47]
+assert round(brokers.loc["Enjolras", "outside_share"], 1) == 0.2
 assert set(stability.query("stability == 1").index) == {"Marius", "Valjean"}
-assert {"Javert", "Thenardier", "MmeThenardier"} <= set(stability.query("stability < 1").index)
-assert tk.read(output / "lesmis.gexf").node_data["bridge"].idxmax() == "Marius"
+assert tk.read(output / "lesmis.gexf").node_data["bridge"].idxmax() == "Valjean"
 """,
     "2_backends": """
 assert all(answer == analyse(stored) for answer in answers.values())

@@ -197,5 +197,8 @@ def removal_curves(curves: pd.DataFrame, measure: str = "weak_ties", ax: Axes | 
         axis.set_major_formatter(FuncFormatter(lambda value, _: canvas.number(value)))
     canvas.grid(ax)
     canvas.legend(ax, keys, "Method")
-    canvas.label_axes(ax, "Nodes removed, best first", _LEFT[measure])
+    is_weight = measure == "weak_ties" and curves.attrs.get("weighted")
+    canvas.label_axes(
+        ax, "Nodes removed, best first", "Weight of weak ties left" if is_weight else _LEFT[measure]
+    )
     return ax

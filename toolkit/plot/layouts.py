@@ -29,7 +29,7 @@ METHODS = ("auto", "force", "discs")
 
 _MOST_RELAXED = 50_000  # nodes; beyond that, each disc is just filled from its hubs outwards
 _LEAST_DISC = 0.005  # of the nodes
-_FIRM = 0.5  # real social networks measured 0.6 to 0.95; random graphs, lattices and trees 0.05 to 0.35
+_FIRM = 0.5  # most real networks tried gave 0.6 to 0.95; random graphs, lattices and trees 0.05 to 0.35
 
 
 def layout(g: GraphLike, p: PartitionLike = None, *, method: str = "auto", seed: int = 0) -> pd.DataFrame:
@@ -64,8 +64,8 @@ def positions(g: Graph, method: str = "auto", codes: Ints | None = None, seed: i
     ties = g.links.undirected
     if method == "auto" and _has_firm_communities(g, seed):
         method, codes = "discs", _own_communities(g, seed)
-    discs = method == "discs" and codes is not None
-    groups = pd.factorize(codes if discs else ties.components())[0]
+    discs = method == "discs"
+    groups = pd.factorize(codes if discs and codes is not None else ties.components())[0]
     alone = (np.bincount(groups)[groups] == 1) & (np.diff(ties.adjacency.indptr) == 0)
     points = np.empty((g.n_nodes, 2))
     if not alone.all():
@@ -93,7 +93,7 @@ def as_positions(g: Graph, layout: Any, groups: Groups, seed: int) -> tuple[Floa
         points = np.vstack([places, [np.nan, np.nan]])[labels.get_indexer(g.nodes)]
     except (KeyError, TypeError, ValueError, pd.errors.InvalidIndexError):
         raise InputError("layout must give each node two numbers, x and y, once") from None
-    if len(missing := g.nodes[~np.isfinite(points).all(1)]):
+    if len(missing := g.nodes[np.flatnonzero(~np.isfinite(points).all(1))]):
         raise InputError(f"the layout has no position for {some(missing)}; make one with tk.plot.layout")
     return points[g.positions], places[np.isfinite(places).all(1)]
 

@@ -38,7 +38,7 @@ def matrix(
     name, start, end = ("RdBu", 0.1, 0.9) if diverging else ("Blues", 0.08, 1)
     colors = mpl.colors.ListedColormap(mpl.colormaps[name](np.linspace(start, end, 256)))
     edges = np.arange(k + 1) - 0.5
-    shades = values.clip(norm.vmin)  # a logarithmic scale has no colour for 0
+    shades = values.clip(norm.vmin or 0)  # a logarithmic scale has no colour for 0
     mesh = ax.pcolormesh(edges, edges, shades, cmap=colors, norm=norm, edgecolors="white", linewidth=0.5)
     cell = 0.8 * min(ax.bbox.width, ax.bbox.height) / ax.figure.dpi * 72 / k
     size = min(FONT_SIZE, 0.8 * cell)

@@ -107,7 +107,7 @@ def _outline(shape: int) -> Path:
     """A marker with about the area of the unit circle."""
     marker = MarkerStyle(SHAPES[shape])
     path = marker.get_path().transformed(marker.get_transform())
-    x, y = path.to_polygons()[0].T
+    x, y = np.asarray(path.to_polygons()[0]).T
     area = np.pi / 4 if shape == 0 else 1.1 * abs(np.dot(x[:-1], y[1:]) - np.dot(x[1:], y[:-1])) / 2
     return Path(np.asarray(path.vertices) * np.sqrt(np.pi / area), path.codes)
 
