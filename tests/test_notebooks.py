@@ -13,7 +13,7 @@ FOLDER = Path(__file__).parents[1] / "notebooks"
 CLAIMS = {
     "1_tour": """
 table = tk.community_table(g, p)
-assert sorted(p[name] for name in "Valjean Enjolras Thenardier Fantine Myriel Judge".split()) == [*table.index]
+assert sorted(p[x] for x in "Valjean Enjolras Thenardier Fantine Myriel Judge".split()) == [*table.index]
 assert (table["conductance"].idxmax(), round(table["conductance"].max(), 1)) == (p["Valjean"], 0.3)
 assert (round(test.observed, 3), test.p_value) == (0.567, 1 / 101)
 assert abs(test.null.mean() - 0.43) < 0.01

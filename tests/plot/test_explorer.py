@@ -175,7 +175,7 @@ def test_search_attributes_and_weights(explore):
     for typed, name in (("ann", "Ann"), ("nna", "Anna"), ("zoe", "Zoë")):
         page.search(typed)
         expect(page["#chosen"]).to_have_text(re.compile(f"^{name} "))
-    expect(page["#total"]).to_have_text("Weight of ties by office: 8.5")
+    expect(page["#total"]).to_have_text("Weight by office: 8.5")
     assert page.bars() == {"y": "5", "x": "2.5", "None": "1"}
     assert page.facts("#facts").items() >= {"office": "y", "age": "42"}.items()
     page.search("nobody")

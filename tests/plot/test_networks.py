@@ -265,7 +265,7 @@ def test_the_legend_names_leaders_and_on_request_what_a_community_is_made_of():
 
 
 def test_the_legend_takes_a_title_or_goes():
-    assert tk.plot.network(KARATE, "club").get_legend().get_title().get_text() == "club (nodes)"
+    assert tk.plot.network(KARATE, "club").get_legend().get_title().get_text() == "club (nodes): leaders"
     for summarize in (False, True):
         titled = tk.plot.network(KARATE, legend_title="Side", summarize=summarize)
         assert titled.get_legend().get_title().get_text() == "Side"

@@ -83,7 +83,7 @@ def roles(
     ax.scatter(x, y, size + 35, styles.colors(codes[ringed]), edgecolors=INK, linewidths=1.2, zorder=4)
     Names(ax, points[drawn], keep_clear=corners).add(marks.names_of(g, named), points[named], kind="bold")
     counts = np.bincount(codes[placed], minlength=groups.none + 1)
-    canvas.legend(ax, styles.keys(counts, describe) + chosen.keys, f"{groups.title} (nodes)")
+    canvas.legend(ax, styles.keys(counts, describe) + chosen.keys, groups.heading())
     notes = [ungrouped, chosen.note()]
     if not placed.all():
         notes.append(f"Not shown: {counted(int((~placed).sum()), 'isolate')}.")

@@ -52,7 +52,7 @@ def community_graph(
     """
     check_integer("most", most, low=1, high=1000)
     g, groups = grouped(g, p, seed)
-    styles, chosen, title = Styles.of(groups, like), Highlight.of(g, highlight), f"{groups.title} (nodes)"
+    styles, chosen, title = Styles.of(groups, like), Highlight.of(g, highlight), groups.heading()
     return draw_communities(ax, styles, chosen, attribute_names(g, describe), title, most=most, seed=seed)
 
 

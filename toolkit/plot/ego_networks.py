@@ -80,7 +80,7 @@ def ego(
     arc = [(Line2D([], [], color=MUTED, linewidth=0.9), "Tie between them")] if (~is_spoke).any() else []
     drawn = np.isin(styles.slots, styles.slots[codes[ring]])
     own = (canvas.dot("none", size=8, edge=INK), name)
-    canvas.legend(ax, [*styles.keys(counts * drawn, describe), *arc, own], f"{groups.title} (neighbours)")
+    canvas.legend(ax, [*styles.keys(counts * drawn, describe), *arc, own], groups.heading("neighbours"))
     _name_ring(ax, marks.names_of(g, ring), turns, 1.04 + radius)
     home = "no community" if codes[centre[0]] == groups.none else f"community {groups.name(codes[centre[0]])}"
     facts = f"Node {name}, of {home}, has {counted(len(everyone), 'neighbour')}"

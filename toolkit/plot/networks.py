@@ -91,7 +91,7 @@ def network(
     g, groups = grouped(g, p, seed)
     chosen, describe = Highlight.of(g, highlight), attribute_names(g, describe)
     styles = _styles(groups, layout, like, colors)
-    title = f"{groups.title} (nodes)" if legend_title is None else str(legend_title)
+    title = groups.heading() if legend_title is None else str(legend_title)
     if summarize or (summarize is None and (g.n_nodes > MOST_NODES or g.n_edges > MOST_LINKS)):
         return draw_communities(ax, styles, chosen, describe, title if legend else None, seed=seed)
 

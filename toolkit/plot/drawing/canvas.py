@@ -82,7 +82,7 @@ def as_map(ax: Axes) -> None:
 
 
 class _Refit(Artist):
-    """Fits a map to its Axes once they have their final size, since each trial size only widens its limits."""
+    """Fits a map to its Axes at their final size, since each trial size only widens its limits."""
 
     zorder = -2  # before all else is drawn
 

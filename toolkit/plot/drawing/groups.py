@@ -79,6 +79,10 @@ class Groups:
         counts = np.where(self.alone, 0, self.sizes if counts is None else counts)[:-1]
         return np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
 
+    def heading(self, unit: str = "nodes") -> str:
+        """A legend's title, which explains its lines."""
+        return f"{self.title} ({unit}): leaders"
+
     def name(self, code: int) -> str:
         return "no community" if code == self.none else short_label(self.p.names[code])
 

@@ -27,7 +27,7 @@ const isInView = (i) => rows.x[i] > plot.x_range.start && rows.x[i] < plot.x_ran
 function diameter(i) {
   if (rows.disc[i]) return 2 * rows.disc[i] * scale
   const room = Math.min(fitted ** 0.3 * scale ** 0.7, 45)  // nodes grow slower than the gaps between them
-  return Math.max(2, 0.45 * room) + (11 + 0.3 * room) * Math.sqrt(areas[i])
+  return Math.max(2, 0.45 * room ** 0.93) + (11 + 0.2 * room) * Math.sqrt(areas[i])
 }
 
 function fill(layer, items, columns) {
@@ -166,7 +166,7 @@ function drawPanel() {
   const leader = (c) => coloring.legend.find((key) => key.code === c)?.leaders ?? ""
   $("chosen").replaceChildren(names[chosen], " ",
     element("span", {className: "muted"}, rows.rank[chosen] ? `rank ${number(rows.rank[chosen])}` : ""))
-  $("total").textContent = `${scene.weighted ? "Weight of ties" : "Ties"} by ${coloring.title.toLowerCase()}: ${number(total)}`
+  $("total").textContent = `${scene.weighted ? "Weight" : "Ties"} by ${coloring.title.toLowerCase()}: ${number(total)}`
   $("bars").replaceChildren(...bars.flatMap(([c, sum]) => [
     element("span", {title: leader(c)}, element("b", {}, coloring.names[c]),
       element("span", {className: "muted"}, c === code(chosen) ? " (own)" : leader(c) && ` (${leader(c)})`)),
@@ -177,7 +177,7 @@ function drawPanel() {
 }
 
 function drawLegend() {
-  $("legend").firstChild.textContent = `${coloring.title} (nodes)`
+  $("legend").firstChild.textContent = `${coloring.title} (nodes): leaders`
   $("keys").replaceChildren(...coloring.legend.map(({code: c, name, count, leaders}) => {
     const shade = coloring.colors[c] ?? coloring.grey
     const onclick = ({currentTarget: key}) => {

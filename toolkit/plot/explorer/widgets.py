@@ -98,7 +98,6 @@ def _table(scene: Scene) -> Any:
         source=models.ColumnDataSource(data, name="rows"),
         columns=columns,
         sizing_mode="stretch_both",
-        autosize_mode="none",
         index_position=None,
         reorderable=False,
         row_height=24,
@@ -123,7 +122,7 @@ def _column(values: pd.Series, title: str) -> Any:
         column.formatter = models.NumberFormatter(format=pattern, nan_format="", text_align=side)
         column.sorter = models.NanCompare(ascending_first=not lowest_first)
         letters = len(f"{known.max():,.{decimals}f}")
-    column.width = min(190, 12 + int(7.2 * max(letters + 1, len(title) + 2)))
+    column.width = min(190, 12 + int(7.2 * max(letters + 1, len(title) + 1)))
     return column
 
 
