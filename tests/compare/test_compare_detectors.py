@@ -90,7 +90,7 @@ def test_tables_keep_their_columns_when_everything_fails():
 
 def test_folding_is_noted_and_scores_keep_direction():
     summary = compare_detectors(parse(BARBELL, directed=True).graph(), ["leiden", "louvain", tk.clpa]).summary
-    assert summary["note"].str.contains("folded").tolist() == [False, True, True]
+    assert summary["note"].str.contains("folded", na=False).tolist() == [False, True, True]
     assert summary["modularity"].tolist() == pytest.approx([18 / 49] * 3)
     assert summary["runs"].tolist() == [5, 5, 1]
 

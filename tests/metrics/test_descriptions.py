@@ -30,7 +30,7 @@ def test_describe_gives_the_commonest_value_and_its_share_of_all_members(firm):
     assert table["office"].tolist() == ["S", "N"]
     assert table["office_share"].tolist() == close([2 / 3, 1 / 3])
     assert table["size"].tolist() == [3, 3]
-    assert table["commonest_size"].fillna(-1).tolist() == [1, -1]
+    assert table["commonest_size"].dropna().to_dict() == {0: 1}
     assert table["commonest_size_share"].tolist() == close([2 / 3, 0])
 
 

@@ -10,7 +10,6 @@ import pandas as pd
 
 from toolkit._util.checks import check_integer, check_seed
 from toolkit._util.progress import log, with_progress
-from toolkit.compare.agreement import COVER_MEASURES, MEASURES
 from toolkit.compare.detectors import attempted_runs, score_table
 from toolkit.compare.lfr import lfr
 from toolkit.compare.runs import (
@@ -63,6 +62,7 @@ def benchmark(
     check_seed(seed)
     entrants: dict[Hashable, Any] = {}
     rows: dict[Hashable, list[dict[str, Any]]] = {}
+    columns = dict.fromkeys(["mixing", "graph"])
     for share, i in with_progress(list(product(shares, range(graphs))), "Graphs"):
         own_seed = (seed + i) % 2**32
         g = lfr(mixing=share, seed=own_seed, **options)
@@ -72,25 +72,18 @@ def benchmark(
             raise InputTypeError("a benchmark makes its own graphs, so it takes no fixed partition")
         outcomes = attempted_runs(g, entrants, [(name, own_seed) for name in entrants])
         measures = measures_for(x.communities for x in outcomes if isinstance(x, Run))
-        for name, x in zip(entrants, outcomes, strict=True):
-            row = (
-                {"error": x}
-                if isinstance(x, str)
-                else x.scores | agreement_on(measures, x.communities, truth)
-            )
-            rows.setdefault(name, []).append(
-                {"mixing": share, "graph": i, "true_communities": truth.n_communities, **row}
-            )
+        place = {"mixing": share, "graph": i, "true_communities": truth.n_communities}
+        for name, outcome in zip(entrants, outcomes, strict=True):
+            if isinstance(outcome, Run):
+                row = place | outcome.scores | agreement_on(measures, outcome.communities, truth)
+                rows.setdefault(name, []).append(row)
+            else:
+                if not any("error" in row for row in rows.setdefault(name, [])):
+                    log.warning("%s failed: %s", name, outcome)
+                rows[name].append(place | {"error": outcome})
+        columns |= dict.fromkeys(measures)
 
-    every = [row for own in rows.values() for row in own]
-    agreement = [
-        name for name in (*MEASURES, *COVER_MEASURES) if name in MEASURES or any(name in row for row in every)
-    ]
-    numbers = ["mixing", "graph", *agreement, "n_communities", "true_communities", "modularity", "seconds"]
-    table = score_table(every, numbers, texts=["error"])
+    numbers = [*columns, "n_communities", "true_communities", "modularity", "seconds"]
+    table = score_table([row for own in rows.values() for row in own], numbers, texts=["error"])
     table.insert(0, "detector", label_index(rows).repeat(len(shares) * graphs))
-    for name, error in (
-        table.dropna(subset="error").drop_duplicates("detector")[["detector", "error"]].to_numpy()
-    ):
-        log.warning("%s failed: %s", name, error)
     return table
