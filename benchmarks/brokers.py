@@ -13,6 +13,7 @@ import pandas as pd
 import toolkit as tk
 from benchmarks import inputs
 from benchmarks.measure import header, ours, row, theirs, versus, versus_header
+from toolkit.holes.his import his
 
 GRAPHS = ("facebook", "mag10", "youtube")
 METHODS = ("bridge", "degree", "cd_sha", "his", "path_count", "constraint", "participation")
@@ -104,13 +105,16 @@ def his_beside_easygraph():
         import easygraph
     except ImportError:
         return
-    g = inputs.lfr(5_000)
+    g = inputs.lfr(3_000)
     p = tk.leiden(g, n_communities=8)
     easy = easygraph.Graph()
     easy.add_edges_from(tk.backends.to_networkx(g).edges)
     communities = list(map(frozenset, p.communities()))
     mine = ours(lambda g: tk.spanners(g, p, "his"), g)
     peer = theirs(lambda: easygraph.get_structural_holes_HIS(easy, communities), budget=0.1)
-    scores = pd.Series({v: max(by_subset.values()) for v, by_subset in peer.result[2].items()})
-    note = f"correlation {scores.corr(mine.result['score']):.3f}; EasyGraph starts from degree, not PageRank"
-    versus("`his`, 5,000 links in eight communities", "EasyGraph", mine=mine, peer=peer, note=note)
+    # EasyGraph starts from degrees, where we start from PageRank.
+    from_degrees = his(g.links.undirected, g.numbered(p.codes), 8, g.links.degrees[0])
+    subsets, _, least = peer.result
+    expected = [max((0.5 - 0.5 ** len(s)) * least[v][i] for i, s in enumerate(subsets)) for v in g.nodes]
+    np.testing.assert_allclose(from_degrees[g.numbers], expected, atol=1e-3)
+    versus("`his`, 3,000 links in eight communities", "EasyGraph", mine=mine, peer=peer)

@@ -209,6 +209,7 @@ def test_removal_curves_match_removing_nodes(seed):
     case = random_case(seed)
     g, c = case.graph(), random_communities(case, seed)
     curves = tk.removal_curves(g, 99, c, ["cd_sha", "pagerank"]).set_index(["method", "removed"])
+    assert curves.attrs.get("weighted", False) == g.weighted
     for method in ("cd_sha", "pagerank"):
         order = tk.spanners(g, c, method).index
         assert len(curves.loc[method]) == len(order) + 1

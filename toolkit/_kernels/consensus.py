@@ -78,7 +78,7 @@ def follow_majority(
         candidates[seen] = community
         seen += proposed_for[community] != i
         proposed_for[community] = i
-        return seen
+        return int(seen)
 
     for i in range(n):
         seen, inside = propose(labels[i], i, 0), 0

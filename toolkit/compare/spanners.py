@@ -79,7 +79,8 @@ def removal_curves(
 
     Returns:
         A row per `method` and number `removed`, with the `weak_ties` left and the nodes in the
-        `largest_component`, ignoring direction. A curve ends where its method has no more nodes.
+        `largest_component`, ignoring direction. A curve ends where its method has no more nodes. On a
+        weighted graph `weak_ties` is their weight, and `attrs["weighted"]` says so.
 
     Examples:
         >>> import toolkit as tk
@@ -108,7 +109,10 @@ def removal_curves(
         )
         for name, (weak, largest) in named.items()
     ]
-    return rankings.marked(pd.concat(tables, ignore_index=True))
+    table = pd.concat(tables, ignore_index=True)
+    if rankings.g.weighted:
+        table.attrs["weighted"] = True
+    return rankings.marked(table)
 
 
 def _top_nodes(

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from toolkit import _kernels
-from toolkit._util.arrays import Floats, Ints, stable_order
+from toolkit._util.arrays import Floats, Ints, stable_order, totals
 from toolkit._util.threads import in_parallel
 
 if TYPE_CHECKING:
@@ -72,7 +72,7 @@ class Ballots:
         return overlaps[self.atoms] / len(self.votes)
 
     def _companions(self, labels: Ints) -> Floats:
-        return np.bincount(labels, self.sizes)[labels] - 1.0
+        return totals(labels, self.sizes.astype(np.float64), 0)[labels] - 1
 
 
 def _improved(rows: "csr_array", labels: Ints, runs: int) -> Ints:

@@ -11,6 +11,7 @@ from toolkit.convert.graphs import ensure_graph
 from toolkit.core.graph import Graph
 from toolkit.core.partition import Partition
 from toolkit.detectors.catalogue import DetectorLike, catalogued, detect, name_of
+from toolkit.detectors.clpa import default_clpa
 from toolkit.detectors.consensus import Ballots
 from toolkit.detectors.membership import detected_partition
 from toolkit.detectors.side_by_side import side_by_side
@@ -33,7 +34,7 @@ def broker_partition(
         g: The graph.
         detector: As for `detect`. A deterministic one runs once.
         seed: The runs' seeds are drawn from it, so two seeds share no run.
-        **options: Passed on to the detector.
+        **options: Passed on to the detector. They bind each run, so the result may have other sizes.
 
     Examples:
         >>> import networkx as nx, toolkit as tk
@@ -64,6 +65,7 @@ def _ensemble(g: Graph, detector: DetectorLike, seed: int, options: dict[str, An
     entry = catalogued(detector)
     runs = min(_MOST_RUNS, max(_LEAST_RUNS, _LINKS_IN_ALL // max(1, g.n_edges)))
     seeds = np.random.SeedSequence(seed).generate_state(1 if entry and entry.deterministic else runs)
+    default_clpa(g)  # now, on every core, since each `unmerge` would wait for it
     memberships = side_by_side(run, seeds.tolist(), g, lambda _: detector, "Finding communities", options)
     origin = {"method": "consensus", "detectors": (name_of(detector),), **options}
     return detected_partition(

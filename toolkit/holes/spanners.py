@@ -142,7 +142,7 @@ def _table(
     if g.weighted:
         sizes = {name.replace("degree", "strength"): values for name, values in degrees.items()}
         sizes["neighbours"] = np.diff(ties.view.adjacency.indptr)
-    place = {"community": names.take(ties.codes), "n_communities": ties.touched}
+    place: dict[str, Any] = {"community": names.take(ties.codes), "n_communities": ties.touched}
     table = g.table(score | sizes | place | measures | degrees, rows)
     table.insert(len(score | sizes) + 1, "communities", _touched(ties, names, rows))
     return rankings.marked(table)

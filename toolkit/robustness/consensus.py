@@ -51,8 +51,9 @@ def consensus(g: GraphLike, detectors: Entrants = "leiden", runs: int = 20, seed
     """Combine many runs into one partition, and say how firmly each node belongs where it is put.
 
     The consensus seeks the median partition: the one that least often disagrees with a run about whether
-    two nodes are together. It is a local optimum, at least as close to the runs as any one of them is.
-    Every pair of nodes counts, yet memory grows only as nodes × runs.
+    two nodes are together. It is at least as close to the runs as any one of them is, and a local optimum
+    unless the runs are large and disagree widely. Every pair of nodes counts, yet time and memory grow
+    only in step with the nodes.
 
     Args:
         g: The graph.
@@ -74,13 +75,10 @@ def consensus(g: GraphLike, detectors: Entrants = "leiden", runs: int = 20, seed
         lambda run: partition_of(g, entrants[run[0]], run[1]), plan, g, lambda run: entrants[run[0]], "Runs"
     )
     counts = Counter(name for name, _ in plan)
-    ballots = Ballots(
-        [
-            codes
-            for (name, _), p in zip(plan, partitions, strict=True)
-            for codes in [g.numbered(p.codes)] * (runs // counts[name])
-        ]
-    )
+    memberships = []
+    for (name, _), run in zip(plan, partitions, strict=True):
+        memberships += [g.numbered(run.codes)] * (runs // counts[name])
+    ballots = Ballots(memberships)
     median = ballots.median()
     p = detected_partition(g, median, method="consensus", detectors=tuple(entrants), runs=runs, seed=seed)
     confidence = g.table({"confidence": ballots.confidence(median)})["confidence"]

@@ -59,9 +59,9 @@ def broker_stability(
     def top_of(run: tuple[Hashable, int | None]) -> Ints:
         name, run_seed = run
         p = partition_of(g, entrants[name], run_seed)
-        scores = replace(rankings, given=p if run_seed is None else run_for_ranking(g, method, p)).scores(
-            method
-        )
+        if run_seed is not None:
+            p = run_for_ranking(g, method, p)
+        scores = replace(rankings, given=p).scores(method)
         return best_first(np.where(scores == 0, np.nan, scores), method, k)
 
     times = {name: np.zeros(g.n_nodes) for name in entrants}
