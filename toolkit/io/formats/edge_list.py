@@ -110,13 +110,14 @@ def _names_and_ends(table: Columns, columns: tuple[int, int], options: Options) 
     fetch = table.column if table.rows is not None or typed_text else table.text
     codes, names = encode(pa.chunked_array([fetch(at).cast(TEXT) for at in columns]))
     if not typed_text:
-        names = names if table.rows is None else unescaped(names)
+        plain = names if table.rows is None else unescaped(names)
         if options.verbatim:
-            names = pc.if_else(among(names, [""]), None, names)
+            plain = pc.if_else(among(plain, [""]), None, plain)
         else:
-            names = tidied(names, () if options.missing == "name" else GAPS)
-        merged, names = encode(names)
-        codes = merged[codes] if len(names) < len(merged) else codes
+            plain = tidied(plain, () if options.missing == "name" else GAPS)
+        if not plain.equals(names):
+            merged, names = encode(plain)
+            codes = merged[codes]
     ends, first = codes.reshape(2, -1), np.full(len(names), len(codes))
     for side in (0, 1):
         np.minimum.at(first, ends[side], np.arange(side, len(codes), 2))
