@@ -42,17 +42,18 @@ def move(
     n, stride = len(queue), uint64(len(weights) > 1)
     for i in range(_WIDTH * uint64(n)):
         held[i] = 0
-    for v in range(uint64(n)):
+    for node in range(uint64(n)):
         for field in range(_TIES):
-            held[_WIDTH * uint64(community[v]) + field] += masses[_WIDTH * v + field]
+            held[_WIDTH * uint64(community[node]) + field] += masses[_WIDTH * node + field]
     vacant, vacancies = np.empty(n + 1, np.int32), uint64(0)
-    for c in range(uint64(n)):
-        vacant[vacancies] = c
-        vacancies += uint64(held[_WIDTH * c + _SIZE] == 0)
+    for name in range(uint64(n)):
+        vacant[vacancies] = name
+        vacancies += uint64(held[_WIDTH * name + _SIZE] == 0)
 
     waiting, moved = uint64(n), False
     for sweeps_left in range(sweeps - 1, -1, -1):
         for turn in range(waiting):
+            # The order is scattered in memory, so ask early for what later turns will read.
             far = uint64(queue[min(turn + uint64(10), waiting - uint64(1))])
             prefetch(indptr, far)
             prefetch(lead, far)
@@ -66,14 +67,10 @@ def move(
                 continue
             first, last, own = uint64(indptr[v]), uint64(indptr[v + uint64(1)]), uint32(community[v])
             home, at = _WIDTH * own, _WIDTH * v
-            out, into, size = (
-                resolution * masses[at + _OUT],
-                resolution * masses[at + _IN],
-                masses[at + _SIZE],
-            )
-            expected = out * (held[home + _IN] - masses[at + _IN]) + into * (
-                held[home + _OUT] - masses[at + _OUT]
-            )
+            out, into, size = masses[at + _OUT], masses[at + _IN], masses[at + _SIZE]
+            others_out, others_in = held[home + _OUT] - out, held[home + _IN] - into
+            out, into = resolution * out, resolution * into
+            expected = out * others_in + into * others_out
             own_links = 0
             for e in range(first, last):
                 c = met[e - first] = uint32(community[uint32(indices[e])])
@@ -126,9 +123,9 @@ def move(
                 c = uint32(met[e - first])
                 lead[uint32(indices[e])] -= ((c != best) + (c == own)) * weights[e * stride]
         waiting = uint64(0)
-        for v in range(uint64(n)):
-            queue[waiting] = v
-            waiting += uint64(lead[v] < 0)
+        for node in range(uint64(n)):
+            queue[waiting] = node
+            waiting += uint64(lead[node] < 0)
         if waiting == 0:
             break
     return moved
@@ -139,8 +136,8 @@ def group(order: Ints, groups: Ints, starts: Ints, members: Ints) -> None:
     """Fill `members[starts[c]:starts[c + 1]]` with group c's nodes, in `order`. `starts` comes as zeros."""
     for v in range(uint64(len(order))):
         starts[uint32(groups[v] + 2)] += 1
-    for c in range(2, len(starts)):
-        starts[c] += starts[c - 1]
+    for i in range(2, len(starts)):
+        starts[i] += starts[i - 1]
     for turn in range(uint64(len(order))):
         c = uint32(groups[uint64(order[turn])] + 1)
         members[uint32(starts[c])] = order[turn]
@@ -210,7 +207,7 @@ def refine(
         for turn in range(size):
             v = uint64(members[start + turn])
             part[v] = met[uint64(part[v]) - start]  # below any later community's places
-        wholes += size > 0
+        wholes += int(size > 0)
     return parts
 
 
@@ -230,9 +227,9 @@ def merge(
 ) -> None:
     """Fill the rows and masses of the graph whose nodes are the parts. Links inside a part are dropped."""
     n, parts, stride = uint64(len(part)), len(new_indptr) - 1, uint64(len(weights) > 1)
-    for v in range(n):
+    for node in range(n):
         for field in range(_WIDTH):
-            new_masses[_WIDTH * uint64(part[v]) + field] += masses[_WIDTH * v + field]
+            new_masses[_WIDTH * uint64(part[node]) + field] += masses[_WIDTH * node + field]
     ties, end, last = np.zeros(parts), uint64(0), n - uint64(1)
     for p in range(parts):
         start = stop = end
@@ -248,7 +245,7 @@ def merge(
                 c = new_indices[stop] = uint32(part[uint32(indices[e])])
                 ties[c] += weights[e * stride]
                 stop += uint64(1)
-        ties[p] = 0
+        ties[p] = 0  # then keep the first mention of each other part, which takes all the ties to it
         for e in range(start, stop):
             c = new_indices[end] = uint32(new_indices[e])
             weight = new_weights[end] = ties[c]

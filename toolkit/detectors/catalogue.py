@@ -100,10 +100,10 @@ def run_detector(g: Graph, detector: DetectorLike, seed: int, **options: Any) ->
     try:
         inspect.signature(function, follow_wrapped=False).bind(g, seed=seed, **options)
     except TypeError as error:
-        way_out = "a detector is called as (graph, seed=..., **options)"
+        fact = f"cannot call {name_of(detector)}: {error}"
         if entry:
-            way_out = f"its options are: {', '.join(entry.options) or 'none'}"
-        raise InputTypeError(f"cannot call {name_of(detector)}: {error}; {way_out}") from None
+            raise InputTypeError(fact, "its options are: {}", ", ".join(entry.options) or "none") from None
+        raise InputTypeError(fact, "a detector is called as (graph, seed=..., **options)") from None
     except ValueError:  # a compiled function may have no signature to check
         pass
     result = function(g, seed=seed, **options)

@@ -1,6 +1,7 @@
 """`leiden`: its options, and the choice of an engine."""
 
 from collections.abc import Hashable, Iterable
+from typing import Any
 
 import numpy as np
 
@@ -102,8 +103,8 @@ def leiden(
     if limits.given or engine == "native":
         quality = NATIVE_OBJECTIVES[objective].quality(links, membership, float(resolution))
     settings = {"objective": objective, "resolution": resolution, "n_iterations": n_iterations, "seed": seed}
-    provenance = {"method": "leiden", "engine": engine, **settings, **limits.given, "quality": quality}
-    return warm.named(detected_partition(g, membership, **provenance), g)
+    provenance: dict[str, Any] = {"method": "leiden", "engine": engine, **settings, **limits.given}
+    return warm.named(detected_partition(g, membership, **provenance, quality=quality), g)
 
 
 def _engine_for(

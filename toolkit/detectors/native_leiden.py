@@ -36,7 +36,7 @@ def leiden_membership(
     """
     search = _Search(links, masses or modularity_masses(links), fixed, max_size, np.random.default_rng(seed))
     membership = renumbered(search.opening() if start is None else start)
-    while rounds < 0:
+    while rounds < 0:  # each round draws by the partition alone, so an idle one would be idle again
         search.rng = np.random.default_rng([seed, zlib.crc32(membership.data)])
         before, membership = membership, renumbered(search.round(search.graph, membership))
         if np.array_equal(before, membership):
@@ -86,7 +86,7 @@ class _Search:
         columns[:, 0], columns[:, 1], columns[:, 3] = *masses, 0 if fixed is None else fixed
         self.graph = _Level(indptr, indices, _UNWEIGHTED if weights is None else weights, columns.ravel())
         self.max_size, self.rng = float(max_size or np.inf), rng
-        self.scratch = np.empty(4 * links.n), np.empty(2 * links.n, np.int32)
+        self.scratch = np.empty(4 * links.n), np.empty(2 * links.n, np.int32)  # `held` and `met`
         # Levels take turns in these rows. Only the memory that they write is ever claimed.
         self.rows = [(np.empty(len(indices), np.int32), np.empty(len(indices))) for _ in range(2)]
 
@@ -101,9 +101,8 @@ class _Search:
         self.move(self.graph, np.arange(n), groups, sweeps=3)
         groups = renumbered(groups)
         count = int(groups.max(initial=-1)) + 1
-        return self.round(self.merge(self.graph, groups, count), np.arange(count, dtype=np.int32)).take(
-            groups
-        )
+        above = self.merge(self.graph, groups, count)
+        return self.round(above, np.arange(count, dtype=np.int32)).take(groups)
 
     def round(self, level: _Level, start: Ints) -> Ints:
         """Move, refine and merge, level by level, until no two nodes gain by joining."""

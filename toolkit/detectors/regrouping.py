@@ -53,13 +53,13 @@ class Regrouping:
         failures, passed = 0, True
         while passed and failures < _MOST_FAILURES:
             passed = False
-            for large in np.flatnonzero(sizes > self.largest):
+            for large in np.flatnonzero(sizes > self.largest).tolist():
                 for other in np.argsort(sizes, stable=True):
                     while (count := min(sizes[large] - self.largest, self.largest - sizes[other])) > 0:
                         if not self._recruit(membership, sizes, other, count, only_from=large):
                             break
                         passed = True
-            for small in np.flatnonzero(sizes < self.smallest):
+            for small in np.flatnonzero(sizes < self.smallest).tolist():
                 while (count := self.smallest - sizes[small]) > 0 and failures < _MOST_FAILURES:
                     if not self._recruit(membership, sizes, small, count):
                         failures += 1
@@ -89,7 +89,7 @@ class Regrouping:
             if anchored[guest] and anchored[other]:
                 continue
             free[guest] = False
-            if sizes[other] < min(self.smallest, size[other]):  # small ones pair off, or they would snowball
+            if sizes[other] < self.smallest <= size[other]:  # just filled, so wait, or it would snowball
                 continue
             host[guest], free[other] = other, False
             size[other] += size[guest]

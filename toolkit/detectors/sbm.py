@@ -26,7 +26,7 @@ def sbm(g: Graph, *, seed: int = 0, degree_corrected: bool = True) -> Partition:
     # graph_tool.inference cannot be imported alone, and the whole warns if it has nothing to draw with.
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
         graph_tool = require("graph_tool.all", "sbm", "conda install -c conda-forge graph-tool")
-    settings = {"method": "sbm", "degree_corrected": degree_corrected, "seed": seed}
+    settings: dict[str, Any] = {"method": "sbm", "degree_corrected": degree_corrected, "seed": seed}
     if not g.n_edges:
         return detected_partition(g, np.arange(g.n_nodes), **settings, description_length=np.nan)
 

@@ -15,7 +15,7 @@ from toolkit.detectors.objectives import Objective
 from toolkit.detectors.regrouping import Regrouping
 from toolkit.errors import InputError
 
-_FILLS = (1, 0.9, 0.75)
+_FILLS = (1, 0.9, 0.75)  # shares of `max_size`
 _MOST_RESOLUTIONS = 24
 _MOST_MERGED = 4  # of the partitions with too many communities, those that are merged down and compared
 
@@ -108,10 +108,8 @@ class SizeLimits:
                 raise InputError(f"{most_fixed:,} nodes are fixed in one community", "raise {max_size}")
             if not (loose := (np.bincount(membership) > self.largest)[membership] & ~is_fixed).any():
                 return regrouping.without_small(membership)
-            start, masses = (
-                np.where(loose, ~np.arange(links.n), membership),
-                objective.masses(links, resolution),
-            )
+            start = np.where(loose, ~np.arange(links.n), membership)
+            masses = objective.masses(links, resolution)
             # Full communities strand their neighbours, so with a least size, also try leaving room for them.
             caps = [math.ceil(fill * self.largest) for fill in (_FILLS if self.smallest > 1 else [1])]
             capped = (
