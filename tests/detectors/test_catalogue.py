@@ -4,6 +4,7 @@ from functools import partial
 from itertools import combinations
 
 import igraph
+import networkx as nx
 import numpy as np
 import pytest
 
@@ -139,10 +140,17 @@ def test_dendrograms_are_cut_at_their_highest_modularity(name, method):
         assert tk.metrics.modularity(g, detect(g, name)) == pytest.approx(best, abs=1e-9)
 
 
-def test_label_propagation_uses_the_queue_on_an_undirected_path():
+def test_label_propagation_keeps_tied_labels_on_a_long_path():
     p = detect(igraph.Graph.Ring(50_000, circular=False), "label_propagation")
-    assert p.provenance["variant"] == "fast"
+    assert p.provenance["variant"] == "retention"
     assert p.sizes.min() >= 2
+
+
+def test_label_propagation_does_not_flood_planted_groups():
+    chances = np.full((15, 15), 0.008)
+    np.fill_diagonal(chances, [0.16] * 3 + [0.6] * 12)
+    g = tk.as_graph(nx.stochastic_block_model([120] * 3 + [10] * 12, chances, seed=1))
+    assert np.mean([detect(g, "label_propagation", seed=seed).n_communities for seed in range(5)]) > 10
 
 
 @pytest.mark.parametrize("circular", [False, True])

@@ -8,6 +8,8 @@ from toolkit.core.partition import Partition
 from toolkit.detectors.membership import detected_partition
 from toolkit.structure.igraph_calls import call_detector
 
+_REDRAW_UP_TO = 10_000  # nodes
+
 
 def louvain(g: Graph, *, seed: int = 0, resolution: float = 1.0) -> Partition:
     """Multilevel optimisation of modularity (Blondel et al. 2008)."""
@@ -33,8 +35,10 @@ def infomap(g: Graph, *, seed: int = 0, trials: int = 10) -> Partition:
 def label_propagation(g: Graph, *, seed: int = 0) -> Partition:
     """Each node takes its neighbours' commonest label (Raghavan et al. 2007). Labels travel along arcs.
 
-    This is Traag and Šubelj's (2023) variant, which queues the nodes whose neighbours have changed.
-    It stops by the same rule as whole sweeps, whose time is quadratic on a path.
+    Directed graphs take Traag and Šubelj's (2023) queue, since whole sweeps are cubic on a ring of arcs.
+    It is not for the others, on which one label floods more often. On large ones a node keeps its label
+    in a tie, since drawing again is quadratic on a path.
     """
-    membership = call_detector("label_propagation", g.links, seed, None, None, "fast")
-    return detected_partition(g, membership, method="label_propagation", variant="fast", seed=seed)
+    variant = "fast" if g.directed else "dominance" if g.n_nodes <= _REDRAW_UP_TO else "retention"
+    membership = call_detector("label_propagation", g.links, seed, None, None, variant)
+    return detected_partition(g, membership, method="label_propagation", variant=variant, seed=seed)
