@@ -27,6 +27,7 @@ def events(t):
     [
         (["abc def", "def abc"], []),
         (["abcd ef", "abcdef"], [(1, "merge", 0, (1,))]),
+        (["abc def", "abcdef"], [(1, "merge", 0, (1,))]),
         (["abcdef", "ef abcd"], [(1, "split", 0, (1,))]),
         (["abc def", "abc xyz"], [(1, "birth", 2, ()), (1, "death", 1, ())]),
         (["ab cd ef gh", "abcdefgh"], [(1, "merge", 4, (0, 1, 2, 3))]),  # each has a Jaccard index of 1/4

@@ -80,13 +80,16 @@ def _gathered(wholes: Ints, parts: Ints) -> Iterator[tuple[int, Ints]]:
 
 
 def _heaviest_matching(rows: Ints, columns: Ints, weights: Floats) -> tuple[Ints, Ints]:
-    """The pairs, no two with an end in common, whose weights in (0, 1] have the highest total."""
+    """The pairs, no two with an end in common, whose weights in (0, 1] have the highest total.
+
+    In a tie the lowest rows and columns win, so the older name lasts.
+    """
     from scipy.sparse import csr_array, eye_array, hstack
     from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
     (row_names, rows), (column_names, columns) = (np.unique(x, return_inverse=True) for x in (rows, columns))
-    unit = 1e9  # whole costs, since the solver may cycle on rounding errors
-    costs = csr_array((np.round(unit * (2 - weights)), (rows, columns)))
+    unit = 1e12  # whole costs, since the solver may cycle on rounding errors
+    costs = csr_array((np.round(unit * (2 - weights)) + rows + columns, (rows, columns)))
     unpaired = 2 * unit * eye_array(len(row_names))
     rows, columns = min_weight_full_bipartite_matching(hstack([costs, unpaired], format="csr"))
     paired = columns < len(column_names)
