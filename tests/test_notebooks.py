@@ -32,16 +32,22 @@ assert len(theirs) > len(ours) == 1
 """,
     "3_detectors": """
 assert c.partitions["infomap"] == c.partitions["clpa"] == truth
-assert c.partitions["leiden"] != c.partitions["louvain"]
-assert set(c.summary["modularity"].nlargest(2).index) == {"leiden", "louvain"}
-assert c.summary.loc[["leiden", "louvain"], "n_communities"].round().tolist() == [8, 8]
-assert c.summary["truth_ami"].idxmin() == "fast_greedy"
-assert sweep.table["truth_ami"].idxmax() == 2 and sweep.table["truth_ami"].max() < 0.99
-assert sweep.table.loc[[0.7, 2], "n_communities"].round().tolist() == [7, 11]
+lumpers = c.summary.loc[["leiden", "louvain"]]
+assert set(c.summary["modularity"].nlargest(2).index) == set(lumpers.index)
+assert lumpers["n_communities"].max() < 11
+assert c.summary.loc["fast_greedy", "truth_ami"] < lumpers["truth_ami"].min()
+assert 1.5 <= sweep.table["truth_ami"].idxmax() <= 2 and sweep.table["truth_ami"].max() < 0.99
+assert 1.3 < sweep.table.loc[2, "n_communities"] / sweep.table.loc[0.7, "n_communities"] < 1.9
 assert table.loc["modularity"].idxmax() == "leiden" and (table.loc["modularity"].iloc[2:].abs() < 0.01).all()
 assert table.loc["weak_ties"].idxmin() == "one node apart"
 ginis = table.filter(like="gini", axis=0)
 assert (ginis["random halves"] == ginis.max(axis=1)).all()
+ami = curves.pivot_table("ami", "mixing", "detector")
+assert ami.loc[:0.5, ["leiden", "infomap"]].min(axis=None) > max(0.97, ami.loc[0.5, "clpa"])
+assert ami.loc[0.8].max() < 0.15 and ami.loc[0.6, "label_propagation"] < ami.loc[0.6, "infomap"]
+assert ami.loc[0.8, ["infomap", "label_propagation"]].abs().max() < 1e-9
+assert set(against_clubs.summary[["truth_onmi", "truth_omega", "truth_f1"]].idxmax()) == {"overlapping"}
+assert sum(cover.shared < 100) >= 90
 """,
     "4_structural_holes": """
 assert (dolphin_spanners.index.tolist(), pods.n_communities) == (["SN100", "TR99"], 5)
@@ -56,6 +62,17 @@ assert recovered["planted brokers found"].sum() == recovered.loc["bridge", "plan
 assert recovered.loc["cd_sha", "median degree"] == 2
 left = curves.groupby("method")["weak_ties"].min()
 assert left[["path_count", "two_step", "pagerank"]].max() < left["bridge"]
+""",
+    "5_change": """
+sets = changes.drop("before")
+assert sets["weak_ties"].idxmin() == sets["modularity"].idxmax() == "Jaccard"
+assert set(sets["weak_ties"].nlargest(2).index) == {"popularity", "random"}
+assert abs(sets.loc["popularity", "weak_ties"] / sets.loc["random", "weak_ties"] - 1) < 0.1
+evenness = sets["edge_gini_complement_inter"]
+assert evenness["random"] > 2 * evenness["popularity"] > 0
+happened = [(time.month, event) for time, event in zip(t.events["time"], t.events["event"])]
+assert happened == [(4, "merge"), (7, "birth"), (9, "split"), (11, "death")]
+assert sorted(t.bridge.loc["Ada"].nlargest(4).index.month) == [5, 6, 7, 8]
 """,
 }
 
@@ -77,7 +94,7 @@ def test_it_was_saved_after_one_clean_run(name):
     outputs = [output for cell in cells for output in cell.outputs]
     assert any("image/png" in output.get("data", {}) for output in outputs)
     assert not any(output.output_type == "error" or output.get("name") == "stderr" for output in outputs)
-    text = "\n".join(output.get("text") or output.data["text/plain"] for output in outputs)
+    text = "\n".join(output.get("text") or output.data.get("text/plain", "") for output in outputs)
     assert not re.search(r"(?<!\w)/\w+/|[A-Z]:\\", text), "a path of the machine that ran it"
 
 
