@@ -215,6 +215,7 @@ def test_past_the_limit_it_shows_communities_and_brokers_and_says_so(explore, mo
     page, top = explore(g, "block"), tk.brokers(g, "block").index[0]
     expect(page["footer"]).to_contain_text("top 300 brokers are drawn. The other 400 nodes are in the discs")
     assert len(page.layer("nodes")) == 300 + 61
+    expect(page.cell(0, 1)).to_have_text(str(top))
     page.search(str(top))
     assert sum(map(int, page.bars().values())) == g.degree(top)
     page.search("All other")

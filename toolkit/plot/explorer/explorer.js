@@ -1,6 +1,6 @@
 // Fills the layers of Bokeh's map and the panel beside it. Users' text only ever becomes text nodes.
 
-const MOST_LINES = 12000, LEAST_NAMES = 50, INK = "#222222", MUTED = "#5f6368"
+const MOST_LINES = 12000, LEAST_NAMES = 50, TOOLBAR = 30, INK = "#222222", MUTED = "#5f6368"
 const $ = (id) => document.getElementById(id)
 const scene = JSON.parse($("scene").textContent)
 Bokeh.logger.set_level("warn")
@@ -55,7 +55,7 @@ function drawLinks(layer, items, tint, alpha) {
   })
 }
 
-// Name the nodes in turn, each on a side where it covers no name and no node that came before it.
+// Name the nodes in turn: inside if that fits, and otherwise on a side where it covers no name and no node that came before it.
 function drawNames(candidates) {
   const ruler = document.createElement("canvas").getContext("2d"), taken = [], placed = new Map()
   const marks = candidates.map((i) => [...pixel(i), ...Array(2).fill(rows.disc[i] ? 0 : 0.35 * diameter(i))])
@@ -66,10 +66,11 @@ function drawNames(candidates) {
     const text = names[i].length > 28 ? `${names[i].slice(0, 27)}…` : names[i].replace(/\s/g, " ")
     const [x, y] = marks[turn], w = ruler.measureText(text).width / 2 + 3, r = diameter(i) / 2 + 1
     const around = [[1, 0], [-1, 0], [0, -1], [0, 1], [0.9, -0.8], [-0.9, -0.8], [0.9, 0.8], [-0.9, 0.8]]
-    const sides = [...(rows.disc[i] ? [[0, 0]] : []), ...around].map(([u, v]) => [x + u * (r + w), y + v * (r + 8), w, 8])
-    const free = sides.filter((box) => !hits(taken, box) && box[0] > w && box[0] < plot.inner_width - w
-      && box[1] > 8 && box[1] < plot.inner_height - 8)
-    const box = [marks, marks.slice(0, Math.max(turn, 12)), marks.slice(0, turn)]
+    const isInside = rows.disc[i] > 0 || w < r
+    const free = (isInside ? [[0, 0]] : around).map(([u, v]) => [x + u * (r + w), y + v * (r + 8), w, 8])
+      .filter((box) => !hits(taken, box) && box[0] > w && box[0] < plot.inner_width - TOOLBAR - w
+        && box[1] > 8 && box[1] < plot.inner_height - 8)
+    const box = (isInside ? [[]] : [marks, marks.slice(0, Math.max(turn, 12)), marks.slice(0, turn)])
       .flatMap((spared) => free.filter((box) => !hits(spared, box)))[0]
     if (!box) return
     taken.push(box)

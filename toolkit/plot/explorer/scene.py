@@ -71,7 +71,8 @@ class Scene:
         order = np.r_[ranked, np.setdiff1d(np.arange(g.n_nodes), ranked)]
         whole = g.n_nodes <= MOST_NODES and g.n_edges <= MOST_LINKS
         nodes = order if whole else order[:_SUMMARY_BROKERS]
-        attributes = g.node_data.iloc[:, :_MOST_ATTRIBUTES].drop(columns=list(partitions), errors="ignore")
+        used = [p.provenance.get("attribute") for p in partitions.values()]
+        attributes = g.node_data.iloc[:, :_MOST_ATTRIBUTES].drop(columns=used, errors="ignore")
         first, *others = partitions.items()
         groups = Groups.of(g, first[1])
         styles = [(first[0], Styles.of(groups))]
@@ -112,7 +113,8 @@ class Scene:
         names = [*(f"Community {groups.name(c)}" for c in largest), "All other nodes"][: len(sizes)]
         codes = np.r_[largest, groups.none + 1][: len(sizes)]
         discs = pd.DataFrame({"name": names, "c0": codes, "disc": radii, "members": sizes})
-        rows = pd.concat([self.rows.astype({"name": str}), discs], ignore_index=True).assign(x=x, y=y)
+        labels = _plain(groups.g.nodes.take(groups.g.positions[brokers]).to_series(), numbers="")
+        rows = pd.concat([self.rows.assign(name=labels), discs], ignore_index=True).assign(x=x, y=y)
         (coloring,) = self.colorings
         coloring = coloring | {"names": [*coloring["names"], "others"], "colors": [*coloring["colors"], GREY]}
         note = (
@@ -184,7 +186,8 @@ def _plain(values: pd.Series, numbers: str = "iuf") -> Any:
             return floats
     if values.dtype.kind == "b":
         values = values.map({True: "yes", False: "no"})
-    return np.array(["" if gap else str(x) for x, gap in zip(values, values.isna(), strict=True)], object)
+    texts = ("" if gap else str(x) for x, gap in zip(values, values.isna(), strict=True))
+    return np.array([text.encode(errors="replace").decode() for text in texts], object)  # no half characters
 
 
 def _attribute_styles(g: Graph, attributes: pd.DataFrame) -> Iterator[tuple[str, Styles]]:

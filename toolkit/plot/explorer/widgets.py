@@ -17,6 +17,7 @@ _IN_TABLE = ("rank", "name", "p0", "bridge", "degree", "strength", "n_communitie
 _TABLE_STYLE = """
 .slick-header-column { font-weight: 600; cursor: pointer; }
 .slick-header-column:is(:first-child, :nth-child(n + 4)) .slick-column-name { float: right; }
+.slick-column-name { max-width: 100%; overflow: hidden; text-overflow: ellipsis; }
 .slick-cell { cursor: pointer; border-color: transparent !important; font-variant-numeric: tabular-nums; }
 .slick-cell.selected { background: #dcebf7 !important; }
 .bk-data-table { font: 12px system-ui, sans-serif; }
