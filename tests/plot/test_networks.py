@@ -128,7 +128,7 @@ def test_communities_of_one_colour_can_be_told_apart():
     assert {text.get_text(): cdist([text.xy], points).argmin() // 40 for text in names(ax)} == {
         str(c): c for c in range(12)
     }
-    assert not written(tk.plot.network(g, np.arange(480) % 12, like="block"))  # these lie scattered
+    assert not written(tk.plot.network(g, pd.Series(range(480)) % 12, like="block"))  # these lie scattered
     keys = tk.plot.community_graph(g, "block").get_legend().legend_handles[:12]
     assert len({key.get_markerfacecolor() for key in keys}) == 12
 
@@ -230,7 +230,7 @@ def test_a_hub_keeps_each_community_s_share_of_its_neighbours():
         ({"shape": list(range(34))}, "34 values"),
         ({"describe": "age"}, "no node attribute 'age'"),
         ({"colors": {0: "reddish"}}, "matplotlib's colours"),
-        ({"p": {"x": 1}}, "any node"),
+        ({"p": dict.fromkeys(range(34))}, "any node"),
         ({"names": "no"}, "True or False"),
         ({"seed": -1}, "seed"),
         ({"ax": [1, 2]}, "one matplotlib Axes"),
