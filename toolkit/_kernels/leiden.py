@@ -12,7 +12,7 @@ import numpy as np
 from numpy import uint32, uint64
 
 from toolkit._kernels.jit import kernel, prefetch
-from toolkit._util.arrays import TOLERANCE, Floats, Ints
+from toolkit._util.arrays import TOLERANCE, Flags, Floats, Ints
 
 # `masses` has four numbers a node, and `held` four a community, so that each is one read from memory.
 _WIDTH, _OUT, _IN, _SIZE, _TIES = (uint64(number) for number in (4, 0, 1, 2, 3))
@@ -252,3 +252,10 @@ def merge(
             ties[c] = 0
             end += uint64(weight > 0)
         new_indptr[p + 1] = end
+
+
+@kernel
+def links_inside(sources: Ints, targets: Ints, community: Ints, inside: Flags) -> None:
+    """Mark the links within a community, without the 64-bit copies of their ends that NumPy would make."""
+    for e in range(uint64(len(sources))):
+        inside[e] = community[uint32(sources[e])] == community[uint32(targets[e])]

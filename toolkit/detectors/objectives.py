@@ -5,6 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from toolkit import _kernels
 from toolkit._util.arrays import Floats, Ints, totals
 from toolkit.core.links import Links
 
@@ -21,7 +22,10 @@ class Objective(NamedTuple):
 
 def modularity_masses(links: Links, resolution: float = 1.0) -> Masses:
     """The masses under which the score is modularity times the total weight, directed or not."""
-    leaving, entering = links.degrees
+    if links.directed or links.weights is not None or len(links.loopless) < len(links):
+        leaving, entering = links.degrees
+    else:  # the search needs the rows anyway, and their lengths spare it a count
+        leaving = entering = np.diff(links.loopless.adjacency.indptr).astype(np.float64)
     return leaving / (links.total or 1) * (resolution if links.directed else resolution / 4), entering
 
 
@@ -43,7 +47,8 @@ def _cpm(links: Links, membership: Ints, resolution: float) -> float:
 
 
 def _score(links: Links, membership: Ints, masses: Masses) -> float:
-    inside = membership.take(links.sources) == membership.take(links.targets)
+    inside = np.empty(len(links), bool)
+    _kernels.leiden.links_inside(links.sources, links.targets, membership.astype(np.int32), inside)
     weight = np.count_nonzero(inside) if links.weights is None else (links.weights * inside).sum()
     out, into = (totals(membership, mass, 0) for mass in masses)
     return float(weight - (out * into).sum())
