@@ -10,7 +10,13 @@ import toolkit as tk
 
 SUITES = (
     "targets",
+    "leiden",
     "graphs",
+    "paths",
+    "chance",
+    "brokers",
+    "change",
+    "overlap",
     "peers",
     "start",
     "scale",

@@ -60,8 +60,8 @@ def methods_of(findings: Findings) -> Methods:
         return f" [{cited.setdefault(work, len(cited) + 1)}]" if work in _WORKS else ""
 
     def cite_detector(p: Partition) -> str:
-        method = p.provenance.get("method")
-        return cite(method) + (cite("fast_propagation") if method == "label_propagation" else "")
+        is_fast = p.provenance.get("variant") == "fast"
+        return cite(p.provenance.get("method")) + (cite("fast_propagation") if is_fast else "")
 
     origin = dict(findings.p.provenance)
     method = origin.pop("method", "given")
