@@ -1,5 +1,4 @@
 import csv
-import os
 import random
 import shutil
 from pathlib import Path
@@ -322,7 +321,9 @@ def test_a_pajek_line_has_the_one_pair_of_quotes_that_gephi_allows(tmp_path):
 
 
 @pytest.mark.parametrize("with_links", [False, True])
-@pytest.mark.parametrize("text", ["my notes", "name,age\na,1\n", "Id,age\na,1\n", "Id,Label\nz,z\n"])
+@pytest.mark.parametrize(
+    "text", ["my notes", "name,age\na,1\n", "Id,age\na,1\n", "Id,Label\nz,z\n", "Id,Label\na,Ann\nb,Bob\n"]
+)
 def test_an_unrelated_node_file_is_not_replaced(tmp_path, text, with_links):
     (tmp_path / "g.nodes.csv").write_text(text)
     if with_links:
@@ -342,20 +343,41 @@ def test_what_write_wrote_it_may_replace(tmp_path, extension):
     assert_reads_back(tk.as_graph({"x": ["y"]}), path)
 
 
-def test_a_column_added_by_hand_is_not_lost(tmp_path):
-    edges, nodes = write({"a": ["b"]}, tmp_path / "g.csv")
-    nodes.write_text("Id,Label,age,Isolate\na,a,30,false\nb,b,40,false\n")
-    os.utime(edges, (0, 0))
+@pytest.mark.parametrize("extension", ["csv", "parquet"])
+@pytest.mark.parametrize("edit", [{"age": [30, 40]}, {"Label": ["Ann", "Bob"]}, {"team": ["x", "z"]}])
+def test_what_was_changed_by_hand_is_not_lost(tmp_path, extension, edit):
+    g = tk.as_graph({"a": ["b"]}, nodes=pd.DataFrame({"team": ["x", "y"]}, ["a", "b"]))
+    edges, nodes = write(g, tmp_path / f"g.{extension}")
+    table = getattr(pd, f"read_{extension}")(nodes).assign(**edit)
+    getattr(table, f"to_{extension}")(nodes, index=False)
+    edges.touch()
     with pytest.raises(tk.FileError, match="holds other data"):
-        write({"a": ["b"]}, edges)
-    assert column(assert_reads_back(read(edges), edges), "age") == [30, 40]
+        write(g, edges)
+    back = assert_reads_back(read(edges), edges, partition=[0, 1])
+    assert back.node_data.to_dict("list") == {"team": ["x", "y"], **edit, "community": [0, 1]}
+
+
+@pytest.mark.parametrize("extension", ["csv", "tsv", "parquet"])
+def test_a_copy_of_what_write_wrote_may_be_replaced(tmp_path, extension):
+    g = tk.as_graph({name: [] for name in AWKWARD if "\n" not in name})
+    table = pd.DataFrame({"note": g.nodes[::-1], "share": 1 / 3, "flag": True}, g.nodes)
+    table = table.assign(kind=table["note"].astype("category"), count=pd.Series({"a": 1}, dtype="Int64"))
+    if extension == "parquet":
+        table["born"] = np.datetime64("2001-01-01", "s")
+    edges, nodes = write(g, tmp_path / f"g.{extension}", node_data=table)
+    data = nodes.read_bytes()
+    nodes.write_bytes(data if extension == "parquet" else data.replace(b"\n", b"\r\n"))  # as git does
+    assert read(edges) == g
+    assert_reads_back(tk.as_graph({"x": ["y"]}), edges)
 
 
 @pytest.mark.parametrize("extension", ["csv", "parquet"])
 def test_files_of_the_first_release_can_be_written_again(tmp_path, extension):
     shutil.copytree(Path(__file__).parent / "released", tmp_path, dirs_exist_ok=True)
     path = tmp_path / f"named.{extension}"
-    assert assert_reads_back(read(path), path).n_nodes == 7
+    with pytest.raises(tk.FileError, match="holds other data"):
+        write(tk.read(path, nodes=False), path)
+    assert column(assert_reads_back(read(path), path, partition=range(7)), "community") == [*range(7)]
 
 
 @pytest.mark.parametrize("kept", [10, 70])

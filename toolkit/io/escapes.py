@@ -45,7 +45,7 @@ def _guarded_end(text: str) -> bool:
 
 def has_doubled_backslashes(data: bytes) -> bool:
     """Whether `write` doubled a CSV file's backslashes for Gephi, which it marks by needless quotes."""
-    return re.match(rb'"Source"[,\t]Target[,\t]Type|"Id"[,\t].*[,\t]Isolate\n', data) is not None
+    return re.match(rb'"Source"[,\t]Target[,\t]Type|"Id"[,\t].*[,\t]Isolate_[0-9a-f]{8}', data) is not None
 
 
 def single_backslashes(data: bytes) -> bytes:

@@ -44,7 +44,7 @@ def write(
     """Write a graph with its node attributes and results, so that `read` gives it back equal.
 
     CSV, TSV and Parquet are two files: `g.csv` has the links, and `g.nodes.csv` the nodes. Nothing is
-    replaced unless all of it could be written, and an unrelated `g.nodes.csv` never is.
+    replaced unless all of it could be written, and nothing is lost from a `g.nodes.csv` made or edited by hand.
 
     Args:
         g: The graph.
@@ -63,8 +63,8 @@ def write(
     Examples:
         >>> import tempfile
         >>> files = write({"a": ["b"], "b": [], "c": []}, f"{tempfile.mkdtemp()}/g.csv", partition=[0, 0, 1])
-        >>> print(files[1].read_text(), end="")
-        Id,Label,community,Isolate
+        >>> print(files[1].read_text(), end="")  # doctest: +ELLIPSIS
+        Id,Label,community,Isolate_...
         a,a,0,false
         b,b,0,false
         c,c,1,true
@@ -74,9 +74,10 @@ def write(
     try:
         out = Export.of(g, with_communities_as_text(node_table(g, partition, node_data)))
         if len(paths) > 1:
-            node_file.check_replaceable(paths[0], out)
-        with contextlib.ExitStack() as stack:  # the node file first: if it is ever the newer, it was edited
-            for target, writer in reversed(list(zip(paths, writers, strict=True))):
+            results = [] if partition is None else ["community", "communities"]
+            node_file.check_replaceable(paths[0], out, [*results, *map(str, pd.DataFrame(node_data))])
+        with contextlib.ExitStack() as stack:
+            for target, writer in zip(paths, writers, strict=True):
                 write_parts(stack.enter_context(atomic_path(target)), writer(out))
     except UnicodeError as error:
         raise InputError(

@@ -1,6 +1,7 @@
 """A graph and its node table as columns of text, ready for any format's writer."""
 
 import re
+import zlib
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -18,7 +19,8 @@ from toolkit.io.formats.hints import Hints
 from toolkit.io.strings import TEXT, Strings, among, content, joined, rewrite, strings
 from toolkit.io.values import as_labels, as_text
 
-RESERVED_COLUMN = re.compile(r"(?i)(id|label|source|target|timeset|isolate)_*")
+RESERVED_COLUMN = re.compile(r"(?i)(id|label|source|target|timeset)_*")
+SIGNATURE = re.compile(r"Isolate_[0-9a-f]{8}")
 _LINKS_AT_ONCE = 1 << 16
 _KINDS = {"string": "text", "integer": "integer", "boolean": "boolean", "empty": "text"}
 _KINDS |= dict.fromkeys(("floating", "mixed-integer-float"), "real")
@@ -117,10 +119,24 @@ class Export:
         if not own_label:
             table.insert(0, "Label", self.graph.nodes)
         sources, targets, _ = self.graph.edge_arrays()
-        return table.assign(Isolate=np.bincount(np.r_[sources, targets], minlength=len(table)) == 0)
+        isolates = np.bincount(np.r_[sources, targets], minlength=len(table)) == 0
+        table.insert(table.shape[1], "Isolate", isolates, allow_duplicates=True)
+        return table
 
     def counting_from(self, first: int) -> Strings:
         return as_text(pd.RangeIndex(first, first + len(self.labels)))
+
+
+def signature(table: Any) -> str:
+    """The heading of a node file's last column, with a checksum of the Arrow table's other headings and cells."""
+    checksum = zlib.crc32("\n".join(table.column_names[:-1]).encode())
+    for column in table.columns:
+        kind = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
+        if kind in (pa.string(), TEXT, pa.bool_()) or pa.types.is_integer(kind) or pa.types.is_floating(kind):
+            checksum = zlib.crc32(
+                content(joined(column.combine_chunks().cast(TEXT).fill_null(""), "\n")), checksum
+            )
+    return f"Isolate_{checksum:08x}"
 
 
 def optional(before: str, cells: Strings, after: str) -> Strings:

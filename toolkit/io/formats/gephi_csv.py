@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from toolkit._util.wording import some
 from toolkit.errors import InputError
 from toolkit.io.escapes import escape
-from toolkit.io.formats.export_columns import Export, optional, text_columns
+from toolkit.io.formats.export_columns import Export, optional, signature, text_columns
 from toolkit.io.strings import Strings, content, joined, matches, rewrite, strings
 
 
@@ -31,7 +32,8 @@ def write(out: Export, separator: str) -> Iterator[Any]:
 
 def write_nodes(out: Export, separator: str) -> Iterator[Any]:
     columns = text_columns(out.node_file())
-    labels, names = _labels(out), _cells(strings(["Id", *(column.key for column in columns)]))
+    table = pa.table([out.labels, *(c.cells for c in columns)], ["Id", *(c.key for c in columns)])
+    labels, names = _labels(out), _cells(strings([*table.column_names[:-1], signature(table)]))
     values = [_cells(cells) if kind == "text" else cells for _, kind, cells in columns]
     yield _header(names.to_pylist(), separator, [labels, names, *values])
     yield content(joined(labels, *(joined(separator, optional("", cells, "")) for cells in values), "\n"))

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from toolkit.errors import InputError
 from toolkit.io.files import unpacked_limit
 from toolkit.io.formats import edge_list
-from toolkit.io.formats.export_columns import Export
+from toolkit.io.formats.export_columns import Export, signature
 from toolkit.io.options import Options, Parsed
 from toolkit.io.strings import TEXT
 from toolkit.io.tables.columns import Columns
@@ -91,9 +91,10 @@ def write(out: Export) -> Iterator[Any]:
 
 
 def write_nodes(out: Export) -> Iterator[Any]:
-    table = out.node_file()
-    columns = [_array(values, f"the node attribute {name!r}") for name, values in table.items()]
-    yield _bytes(pa.table([_labels(out), *columns], ["Id", *table.columns]))
+    frame = out.node_file()
+    columns = [_array(values, f"the node attribute {name!r}") for name, values in frame.items()]
+    table = pa.table([_labels(out), *columns], ["Id", *frame.columns])
+    yield _bytes(table.rename_columns([*table.column_names[:-1], signature(table)]))
 
 
 def _labels(out: Export) -> Any:
