@@ -3,6 +3,8 @@
 The unit is about the distance between neighbouring nodes.
 """
 
+from typing import Any
+
 import numpy as np
 
 from toolkit._util.arrays import Floats, Ints, inverse, totals
@@ -37,7 +39,7 @@ def _pivot_scaling(ties: Links, seed: int) -> Floats:
     from scipy.sparse.csgraph import dijkstra
 
     rng, (indptr, indices, _) = np.random.default_rng(seed), ties.adjacency
-    matrix = csr_array((np.ones(len(indices)), indices, indptr.astype(np.int32)), shape=(ties.n, ties.n))
+    matrix: Any = csr_array((np.ones(len(indices)), indices, indptr.astype(np.int32)), shape=(ties.n, ties.n))
     hops = dijkstra(matrix, unweighted=True, indices=rng.choice(ties.n, _PIVOTS, replace=False)).T
     squares = hops.clip(max=hops[np.isfinite(hops)].max() + 1) ** 2
     squares -= squares.mean(0)

@@ -15,7 +15,7 @@ from toolkit.plot.explorer.scene import Scene
 
 _IN_TABLE = ("rank", "name", "p0", "bridge", "degree", "strength", "n_communities", "constraint")
 _TABLE_STYLE = """
-.slick-header-column { font-weight: 600; cursor: pointer; }
+.slick-header-column { font-size: 11px; font-weight: 600; cursor: pointer; }
 .slick-header-column:is(:first-child, :nth-child(n + 4)) .slick-column-name { float: right; }
 .slick-column-name { max-width: 100%; overflow: hidden; text-overflow: ellipsis; }
 .slick-cell { cursor: pointer; border-color: transparent !important; font-variant-numeric: tabular-nums; }
@@ -27,7 +27,7 @@ _TABLE_STYLE = """
 def bokeh_scripts() -> list[str]:
     """The parts of BokehJS that the page uses, without the last script, which only writes to the console."""
     parts: list[Any] = ["bokeh", "bokeh-widgets", "bokeh-tables"]
-    return Resources("inline", components=parts).js_raw[: len(parts)]
+    return list(Resources("inline", components=parts).js_raw[: len(parts)])
 
 
 def bokeh_items(scene: Scene) -> dict[str, Any]:
