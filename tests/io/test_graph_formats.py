@@ -369,3 +369,27 @@ def test_pajek_declares_two_modes(load, section):
     assert not load(f"*Vertices 4 2\n{section}\n", "g.net", two_mode=False).two_mode
     named = load(f"*Vertices 4 2\n1 a\n2 b\n3 a\n4 c\n{section}\n", "g.net")
     assert named.node_labels() == ["row:a", "row:b", "column:a", "column:c"]
+
+
+@pytest.mark.parametrize("nodes", ["1 Ann Lee\n2 Bob\n", '1 "Ann Lee" [1-3]\n2 "Bob" [2-*]\n'])
+def test_pajek_names_without_quotes_and_times_are_no_attributes(load, nodes):
+    g = load(f"*Vertices 2\n{nodes}*Edges\n1 2\n", "g.net")
+    assert (g.node_labels(), list(g.node_data)) == (["Ann Lee", "Bob"], [])
+
+
+def test_pajek_as_infomap_writes_it(load):
+    text = '# v2\n*Vertices 2\n# id name\n1 "a"\n2 "b"\n*Links 1\n# source target weight\n2 1 0.5\n'
+    assert links(load(text, "g.net")) == {("a", "b"): 0.5}
+    assert links(load(text, "g.net", directed=True)) == {("b", "a"): 0.5}
+
+
+def test_graphml_keys_need_no_declaration(load):
+    nodes = '<node id="a"><data key="age">30</data></node><node id="b"/>'
+    edge = '<edge source="a" target="b"><data key="weight">3</data></edge>'
+    g = load(f"<graphml><graph>{nodes}{edge}</graph></graphml>", "g.graphml")
+    assert (links(g), column(g, "age")) == ({("a", "b"): 3}, [30, None])
+
+
+def test_a_gml_quote_after_a_backslash_cuts_no_name_short(load):
+    with pytest.raises(InputError, match="&quot;"):
+        load(r'graph [ node [ id 1 label "a \"b\" c" ] ]', "g.gml")

@@ -55,3 +55,8 @@ def test_a_list_of_links_is_no_matrix(load):
     with pytest.raises(InputError, match="format='edgelist'"):
         load("1 2\n2 3\n", "g.mtx", format="mtx")
     assert set(links(load("1 2\n2 3\n", "g.mtx"))) == {(1, 2), (2, 3)}
+
+
+def test_plus_signs(load):
+    g = load("%%MatrixMarket matrix coordinate real general\n2 2 1\n1 2 +1.5E+01\n", "g.mtx")
+    assert links(g) == {(1, 2): 15}

@@ -62,3 +62,15 @@ def test_names_are_the_labels_and_a_repeated_node_is_one(load_json):
 def test_broken_json(load, text, message):
     with pytest.raises(tk.InputError, match=message):
         load(text, "g.json")
+
+
+@pytest.mark.parametrize(
+    ("ids", "ends", "link"),
+    [
+        (["1", "2", "3"], (1, 2), ("1", "2")),
+        ([1, 2, 3], ("1", "2"), (1, 2)),
+        ([50, 70, 90], (0, 2), (50, 90)),
+    ],
+)
+def test_ends_are_positions_only_if_they_are_no_ids(load_json, ids, ends, link):
+    assert set(links(load_json({"nodes": ids, "links": [{"source": ends[0], "target": ends[1]}]}))) == {link}

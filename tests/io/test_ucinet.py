@@ -98,3 +98,8 @@ def test_two_modes_of_one_size(load):
     expected = {("row:1", "column:1"): 1}
     assert links(load("dl nr=2 nc=2 format=el2 data:\n1 1\n", "g.dl")) == expected
     assert links(load("dl nr=2 nc=2 data:\n1 0\n0 0\n", "g.dl", two_mode=True)) == expected
+
+
+@pytest.mark.parametrize("data", ["data:\n1E38 2\n1.0E+0038 0\n", "format=el1 data:\n1 2 2\n2 1 1e38\n"])
+def test_a_missing_value_is_no_link(load, data):
+    assert links(load(f"dl n=2 {data}", "g.dl")) == {(1, 2): 2}

@@ -44,7 +44,7 @@ def write(
     """Write a graph with its node attributes and results, so that `read` gives it back equal.
 
     CSV, TSV and Parquet are two files: `g.csv` has the links, and `g.nodes.csv` the nodes. Nothing is
-    replaced unless all of it could be written, and nothing is lost from a `g.nodes.csv` made or edited by hand.
+    replaced unless all of it could be written, and a `g.nodes.csv` made or edited by hand loses nothing.
 
     Args:
         g: The graph.

@@ -128,7 +128,7 @@ class Export:
 
 
 def signature(table: Any) -> str:
-    """The heading of a node file's last column, with a checksum of the Arrow table's other headings and cells."""
+    """The heading of a node file's last column, with a checksum of the rest of its Arrow table."""
     checksum = zlib.crc32("\n".join(table.column_names[:-1]).encode())
     for column in table.columns:
         kind = column.type.value_type if pa.types.is_dictionary(column.type) else column.type

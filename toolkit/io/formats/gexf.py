@@ -85,7 +85,7 @@ def _with_link_values(
     if "value" not in names or weights.null_count < size:
         names.insert(0, "weight")
     edge_data = {name: partial(totals, name) for name in names}
-    return replace(graph, edge_data=edge_data, own_weight=None if "weight" in names else "value")
+    return replace(graph, edge_data=edge_data)
 
 
 def write(out: Export) -> Iterator[Any]:

@@ -82,7 +82,7 @@ def read(data: bytes, options: Options) -> Parsed:
     graph = graphs[at]
     nodes, edges = (pairs.lists(name, graph) for name in ("node", "edge"))
     node_columns, kinds, twice = pairs.columns(nodes)
-    edge_columns, edge_kinds, edge_twice = pairs.columns(edges)
+    edge_columns, text_columns, edge_twice = pairs.columns(edges)
     if repeated := {"id"} & {*twice} or {"source", "target"} & {*edge_twice}:
         raise InputError(
             f"a node or link has more than one {some(sorted(repeated))}; a bracket may be missing"
@@ -98,7 +98,7 @@ def read(data: bytes, options: Options) -> Parsed:
     parsed = from_declarations(
         text, ids, (source, target), node_columns, edge_columns, kinds, options.decimal
     )
-    if parsed.own_weight == "value" and edge_kinds.get("value") != "text":
+    if "weight" not in map(str.lower, edge_columns) and "value" not in map(str.lower, text_columns):
         parsed = replace(parsed, declared_weight="value")
     said = np.flatnonzero((pairs.parents == graph) & among(pairs.names, ["directed"])[pairs.keys])
     direction = pairs.values[said[0]].as_py().lower() if len(said) else "0"
@@ -120,13 +120,15 @@ def _pairs(text: bytes) -> _Pairs:
     others = np.flatnonzero(~closes)
     at_keys, at_values = others[0::2], others[1::2]
     keys, names = encode(words.take(at_keys))
-    wrong = ~matches(names, r'^[^\d"\[.+-]')[keys]
+    wrong = ~matches(names, r'^[^\d"\[.+-][^\\]*$')[keys]
     wrong[: len(at_values)] |= at_values - at_keys[: len(at_values)] > 1
     wrong[len(at_values) :] = True
     if wrong.any():
         at = at_keys[wrong.argmax()]
         near = " ".join(words[max(at - 4, 0) : at + 3].to_pylist())[:80].replace('"', '"…"')
-        raise InputError(f"a key or a value is missing near {near!r}; text needs double quotes around it")
+        raise InputError(
+            f'a key or a value is missing near {near!r}; put text in double quotes, as in "a &quot;b"'
+        )
     quoted = initials[at_values] == _STRING
     values = (
         pc.replace_with_mask(words.take(at_values), quoted, quotes) if len(quotes) else words.take(at_values)

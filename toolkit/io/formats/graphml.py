@@ -13,9 +13,9 @@ from toolkit.errors import InputError
 from toolkit.io.formats import xml
 from toolkit.io.formats.export_columns import Export, optional
 from toolkit.io.formats.node_declarations import from_declarations, numbering
-from toolkit.io.formats.xml_graphs import TYPES, arc_flags, columns_by_name, read_keys, typed_cells
+from toolkit.io.formats.xml_graphs import TYPES, Key, arc_flags, columns_by_name, read_keys, typed_cells
 from toolkit.io.options import Options, Parsed, pick_part
-from toolkit.io.strings import Strings, among, content, flags, joined, strings, take
+from toolkit.io.strings import Strings, among, content, flags, joined, positions, strings, take
 
 _DIRECTIONS = {"true": True, "false": False, "1": True, "0": False, "directed": True, "undirected": False}
 
@@ -47,6 +47,8 @@ def read(data: bytes, options: Options) -> Parsed:
             document, keys[among(domains, [domain, "all"]) & plain], "attr.name", "attr.type"
         )
         references = document.attributes(own)("key")
+        undeclared = references.filter(positions(references, key("id")) < 0).unique().drop_null()
+        own_keys += [Key(id, id, None, None) for id in undeclared.to_pylist()]  # as Neo4j writes them
         return columns_by_name(own_keys, owners, references, document.text(own), len(elements))
 
     (node_columns, kinds, _), (edge_columns, _, _) = columns("node", nodes), columns("edge", edges)

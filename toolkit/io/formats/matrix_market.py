@@ -19,7 +19,7 @@ _HEADER = re.compile(
     rb"(?i)\s*%+\s*MatrixMarket\s+matrix\s+(coordinate|array)\s+(real|double|integer|unsigned-integer|pattern)"
     rb"\s+(general|symmetric)\b.*(?:\n\s*%.*)*\s*+(\d+)[ \t]+(\d+)[ \t]*(\d*)"
 )
-_VALUE = r"-?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"
+_VALUE = r"-?(\d+\.?\d*|\.\d+)([eE]-?\d+)?"
 
 
 def read(data: bytes, options: Options) -> Parsed:
@@ -36,7 +36,7 @@ def read(data: bytes, options: Options) -> Parsed:
         )
     form, field, symmetry, *sizes, entries = (word.decode().lower() for word in header.groups())
     height, width = (node_count(size, len(text), named=bool(options.two_mode)) for size in sizes)
-    body = text[header.end() :] + b"\n"
+    body = text[header.end() :].replace(b"+", b"") + b"\n"  # SciPy refuses `+1.5`
     if (int(entries[:20] or 0) if form == "coordinate" else height * width // 2) > len(body):
         raise InputError("the header announces more entries than follow; the file may be cut short")
     if options.two_mode and symmetry == "symmetric":

@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
+from toolkit._util.arrays import ranges
 from toolkit._util.wording import counted
 from toolkit.errors import InputError
 from toolkit.io.files import utf8
@@ -41,22 +42,25 @@ def read(data: bytes, options: Options) -> Parsed:
     if len(rows) and nodes[-1] >= n:
         raise InputError(f"{rows.place(-1)} is past the {counted(n, 'node')} of the header", _NOT_METIS)
 
-    cells, owners, _ = rows.rest(len(names))
     step = 2 if weighted else 1
     if (odd := (rows.widths < len(names)) | ((rows.widths - len(names)) % step > 0)).any():
         raise InputError(
             f"{rows.place(int(odd.argmax()))} lacks a weight that the header announces", _NOT_METIS
         )
-    owners = owners[::step]
-    sources, targets = nodes[owners], node_numbers(cells[::step], n, lambda at: rows.place(owners[at]))
+    counts = (rows.widths - len(names)) // step
+    turns, owners = ranges(np.zeros_like(counts), counts)
+    cells = (rows.starts + len(names))[owners] + step * turns
+
+    def place(at: int) -> str:
+        return rows.place(owners[at])
+
+    sources, targets = nodes[owners], node_numbers(rows.cells.take(cells), n, place)
     loops = np.count_nonzero(sources == targets)
     if len(sources) not in (2 * m, 2 * m - loops):
-        fact = f"the header announces {counted(m, 'link')}, but {len(sources):,} ends of links follow"
+        fact = f"the header announces {counted(m, 'link')}, but {len(sources):,} ends follow, not {2 * m:,}"
         raise InputError(fact, _NOT_METIS)
 
-    edge_data = (
-        {"weight": lambda: numbers(cells[1::2], lambda at: rows.place(owners[at]))} if weighted else {}
-    )
+    edge_data = {"weight": lambda: numbers(rows.cells.take(cells + 1), place)} if weighted else {}
     order = numbering(nodes, n)[:-1]
     node_data = {name: attribute(take(rows.column(at), order)) for at, name in enumerate(names)}
     ids = pd.RangeIndex(1, n + 1)

@@ -111,9 +111,7 @@ def from_declarations(
     sources, targets = (positions(end, ids) for end in ends)
     for role, end, nodes in (("source", ends[0], sources), ("target", ends[1], targets)):
         if (nodes < 0).any():
-            name = end[row := int(nodes.argmin())].as_py()
-            fault = f"no {role}" if name is None else f"the {role} {name!r}, which is no node's id"
-            raise InputError(f"link number {row + 1} has {fault}")
+            raise stray_end(row := int(nodes.argmin()), role, end[row].as_py())
     graph = linkless_graph(text, as_labels(ids, Hints.of(text).text_labels), columns, kinds)
     graph = replace(graph, sources=sources, targets=targets)
 
@@ -121,8 +119,13 @@ def from_declarations(
         return numbers(edge_columns[name]().fill_null("1"), partial(link_name, graph), decimal)
 
     edge_data = {name: partial(weights, name) for name in edge_columns}
-    own_weight = "value" if "value" in edge_data and "weight" not in map(str.lower, edge_data) else None
-    return replace(graph, edge_data=edge_data, own_weight=own_weight)
+    return replace(graph, edge_data=edge_data, own_weight="value")
+
+
+def stray_end(link: int, role: str, id: object) -> InputError:
+    """The error for a link whose source or target is no node."""
+    fault = f"no {role}" if id is None else f"the {role} {id!r:.60}, which is no node's id"
+    return InputError(f"link number {link + 1} has {fault}")
 
 
 def link_name(graph: Parsed, row: int) -> str:

@@ -1,7 +1,7 @@
 """Node-link JSON, as networkx and d3 save it. Values keep the types that JSON gives them."""
 
 import json
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -13,7 +13,7 @@ from toolkit._util.arrays import Ints
 from toolkit.core.labels import are_names, label_index, node_index
 from toolkit.errors import InputError
 from toolkit.io.files import utf8
-from toolkit.io.formats.node_declarations import IDS_AS_LABELS, check_cell_count, name_keys
+from toolkit.io.formats.node_declarations import IDS_AS_LABELS, check_cell_count, name_keys, stray_end
 from toolkit.io.options import Options, Parsed
 
 _Record = dict[str, Any]
@@ -54,9 +54,7 @@ def _graph(document: Any, file_size: int) -> Parsed:
     candidates = name_keys(columns)
     usable = [name for name in candidates if "" not in columns[name] and are_names(columns[name])]
     labels = label_index(columns.pop(usable[0])) if usable else ids
-    # d3's links refer to nodes by id, by name or by position.
-    ways = [ids, labels] if ids.dtype.kind == "i" else [ids, labels, pd.RangeIndex(len(nodes))]
-    sources, targets = _ends(links, ways)
+    sources, targets = _ends(links, ids, labels)
 
     attributes = [
         name for name in dict.fromkeys(chain.from_iterable(links)) if name not in ("source", "target", "key")
@@ -68,7 +66,7 @@ def _graph(document: Any, file_size: int) -> Parsed:
         targets,
         directed,
         edge_data,
-        own_weight="value" if "value" in attributes and "weight" not in map(str.lower, attributes) else None,
+        own_weight="value",
         listing="table" if directed is None else "links",
         node_data={name: _column(values) for name, values in columns.items()},
         notes=(IDS_AS_LABELS,) if candidates and not usable else (),
@@ -83,17 +81,27 @@ def _hashable(id: Any) -> Hashable:
     return tuple(map(_hashable, id)) if isinstance(id, list) else id
 
 
-def _ends(links: list[_Record], ways: list[pd.Index]) -> list[Ints]:
+def _ends(links: list[_Record], ids: pd.Index, labels: pd.Index) -> list[Ints]:
     """Sources and targets, by the first way of calling the nodes that fits them all."""
     ends = [link.get(role) for role in ("source", "target") for link in links]
     names = label_index(ends if {list, dict}.isdisjoint(map(type, ends)) else map(_hashable, ends))
-    positions = max((way.get_indexer(names) for way in ways), key=lambda at: np.count_nonzero(at >= 0))
-    if (positions < 0).any():
-        at = int(positions.argmin())
-        role = "source" if at < len(links) else "target"
-        fault = f"no {role}" if ends[at] is None else f"the {role} {ends[at]!r:.60}, which is no node's id"
-        raise InputError(f"link number {at % len(links) + 1} has {fault}")
-    return np.split(positions, 2)
+    misses = []
+    for positions in _lookups(names, ids, labels):
+        if (positions >= 0).all():
+            return np.split(positions, 2)
+        misses.append(np.flatnonzero(positions < 0))
+    at = int(min(misses, key=len)[0])
+    raise stray_end(at % len(links), "source" if at < len(links) else "target", ends[at])
+
+
+def _lookups(ends: pd.Index, ids: pd.Index, labels: pd.Index) -> Iterator[Ints]:
+    """By id, by name, by id as JavaScript compares `1` with `"1"`, and by position if no id could be one."""
+    yield ids.get_indexer(ends)
+    yield labels.get_indexer(ends)
+    if (texts := label_index(map(str, ids))).is_unique:
+        yield texts.get_indexer(label_index(map(str, ends)))
+    if ids.dtype.kind != "i" or (ids >= len(ids)).all():
+        yield pd.RangeIndex(len(ids)).get_indexer(ends)
 
 
 def _link_values(links: list[_Record], name: str) -> list[Any]:

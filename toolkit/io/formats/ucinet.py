@@ -26,6 +26,7 @@ _LABELS = re.compile(
     re.MULTILINE,
 )
 _SETTING = re.compile(r"(?i)\b(n|nr|nc|nm|format|diagonal)(?:\s*=\s*|\s+)(\w+)")
+_MISSING = 1e38  # UCINET's code for a missing value
 _FORMS = {"fm": "fullmatrix", "uh": "upperhalf", "lh": "lowerhalf"}
 _FORMS |= {"el1": "edgelist1", "nl1": "nodelist1", "el2": "edgelist2", "nl2": "nodelist2"}
 
@@ -48,7 +49,7 @@ class _Header:
 
 
 class _Cells(NamedTuple):
-    """The entries that are not 0, and the names of the rows and columns, which may be empty."""
+    """The entries, and the names of the rows and columns, which may be empty."""
 
     rows: Ints
     columns: Ints
@@ -71,21 +72,20 @@ def read(data: bytes, options: Options) -> Parsed:
     listed, height, width = "list" in header.form, header.rows.size, header.columns.size
     two_mode = header.form.endswith("2") or height != width or bool(options.two_mode and not listed)
     cells = _from_lists(rows, header, at, two_mode) if listed else _from_matrix(rows, header, at)
+    linked = (cells.values != 0) & ~np.isclose(cells.values, _MISSING)
+    sources, targets, values = (column[linked] for column in (cells.rows, cells.columns, cells.values))
     row_names, column_names = cells.row_names, cells.column_names
     named = len(row_names) and len(column_names)
     if two_mode or (named and (_positions(column_names, row_names) < 0).all()):
         first, second = _labels(row_names, height), _labels(column_names, width)
         if first.dtype != second.dtype:  # a file's labels are all integers or all text
             first, second = (as_labels(as_text(labels), keep_text=True) for labels in (first, second))
-        return two_mode_graph(first, second, cells.rows, cells.columns, cells.values).noting(*notes)
+        return two_mode_graph(first, second, sources, targets, values).noting(*notes)
 
-    sources = (
-        _by_name(row_names, column_names)[cells.rows] if named and row_names != column_names else cells.rows
-    )
+    if named and row_names != column_names:
+        sources = _by_name(row_names, column_names)[sources]
     labels = _labels(column_names if len(column_names) else row_names, height)
-    graph = replace(
-        from_cells(labels, sources, cells.columns, cells.values), ids=pd.RangeIndex(1, height + 1)
-    )
+    graph = replace(from_cells(labels, sources, targets, values), ids=pd.RangeIndex(1, height + 1))
     if header.form != "fullmatrix":
         graph = replace(graph, listing="links", directed=listed)
     return graph.noting(*notes)
@@ -168,7 +168,7 @@ def _from_matrix(rows: Rows, header: _Header, which: int) -> _Cells:
     starts = top + (widths + side).cumsum() - widths
     entries = np.delete(np.arange(top, size), starts - 1 - top if side else [])
     at, values = filled_cells(cells.take(entries), lambda at: rows.place(owners[entries[at]]))
-    at, values = entries[at[values != 0]], values[values != 0]
+    at = entries[at]
     sources = np.searchsorted(starts, at, "right") - 1
     targets = at - starts[sources] + first[sources]
     if header.form == "fullmatrix":
@@ -206,8 +206,7 @@ def _from_lists(rows: Rows, header: _Header, which: int, two_mode: bool) -> _Cel
     if pairs and (rows.widths > 2).any():
         linked = rows.where(rows.widths > 1)
         values = numbers(pc.if_else(linked.widths > 2, linked.column(2), "1"), linked.place)
-    keep = values != 0
-    return _Cells(sources[owners[~leads]][keep], targets[keep], values[keep], row_names, column_names)
+    return _Cells(sources[owners[~leads]], targets, values, row_names, column_names)
 
 
 def _listed_nodes(cells: Strings, side: _Side, where: Where) -> tuple[Ints, Strings]:

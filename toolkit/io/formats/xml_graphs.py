@@ -15,8 +15,8 @@ from toolkit.io.formats.xml import Document, escaped
 from toolkit.io.strings import Strings, among, encode, flags, matches, rewrite, strings
 from toolkit.io.values import check_attribute_count
 
-KINDS = {"boolean": "boolean", "float": "real", "double": "real", "bigdecimal": "real"}
-KINDS |= dict.fromkeys(("int", "integer", "long", "short", "byte", "biginteger"), "integer")
+_KINDS = {"boolean": "boolean", "float": "real", "double": "real", "bigdecimal": "real"}
+_KINDS |= dict.fromkeys(("int", "integer", "long", "short", "byte", "biginteger"), "integer")
 TYPES = {"text": "string", "integer": "long", "real": "double", "boolean": "boolean"}
 _FREE_DEFAULTS, _MAX_DEFAULTS = 200, 256 << 20  # bytes for each element, and beyond those for all
 
@@ -26,7 +26,7 @@ class Key(NamedTuple):
 
     id: str
     name: str
-    kind: str
+    kind: str | None
     default: str | None
 
 
@@ -38,7 +38,7 @@ def read_keys(document: Document, elements: Ints, name: str, kind: str) -> list[
     defaults = dict(zip(owners.tolist(), document.text(holders).to_pylist(), strict=True))
     ids, names, types = (attribute(each).to_pylist() for each in ("id", name, kind))
     return [
-        Key(id, name or id, KINDS.get((type or "").lower(), "text"), defaults.get(at))
+        Key(id, name or id, _KINDS.get((type or "").lower(), "text"), defaults.get(at))
         for at, (id, name, type) in enumerate(zip(ids, names, types, strict=True))
         if id is not None
     ]
@@ -72,7 +72,7 @@ def columns_by_name(
         for name, key in by_column.items()
         if name in given or key.default is not None
     }
-    return dict(columns), {name: key.kind for name, key in by_column.items()}, twice
+    return dict(columns), {name: key.kind for name, key in by_column.items() if key.kind}, twice
 
 
 def arc_flags(said: Strings, default: str, meanings: dict[str, bool]) -> Flags:

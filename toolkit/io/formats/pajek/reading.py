@@ -1,6 +1,5 @@
 """A Pajek network as a graph."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
@@ -52,10 +51,10 @@ def read(data: bytes, options: Options) -> Parsed:
     if not sections:
         raise InputError("no '*Edges' or '*Arcs' follows the nodes; the file may be cut short")
 
-    own_ids, lazy_columns = read_vertices(listing, n)
+    own_ids, lazy_columns = read_vertices(listing, n, quoted=b'"' in vertices.text)
     columns = fetched(lazy_columns, n, len(text))
     for start, values in values_of_network(objects, network, n):
-        name = re.sub(r"(?i)\.(clu|vec)$", "", start.argument) or start.keyword
+        name = start.attribute
         columns[f"{name}_{len(columns)}" if name in columns else name] = node_values(values, len(text))
     ids = pd.RangeIndex(1, n + 1) if own_ids is None else as_labels(own_ids)
 
@@ -72,6 +71,8 @@ def read(data: bytes, options: Options) -> Parsed:
     keywords = [section.keyword for section, _ in chosen]
     if keywords == ["matrix"] and not first_mode:
         return replace(graph, listing="matrix", directed=None)
+    if keywords == ["links"]:
+        return replace(graph, listing="table", directed=None)
     directed = [word.startswith("arcs") or (word == "matrix" and not first_mode) for word in keywords]
     arcs = np.repeat(directed, [len(part.sources) for part in parts])
     return with_directions(replace(graph, directed=all(directed)), arcs)

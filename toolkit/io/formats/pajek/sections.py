@@ -21,7 +21,7 @@ from toolkit.io.tables.rows import Rows, words
 from toolkit.io.values import node_numbers
 
 _OBJECTS = ("network", "partition", "vector", "permutation", "cluster", "hierarchy")
-LINK_SECTIONS = ("arcs", "edges", "arcslist", "edgeslist", "matrix")
+LINK_SECTIONS = ("arcs", "edges", "arcslist", "edgeslist", "matrix", "links")  # the last is Infomap's
 
 
 class Section(NamedTuple):
@@ -30,8 +30,15 @@ class Section(NamedTuple):
     line: int
     text: bytes
 
+    @property
+    def attribute(self) -> str:
+        """The node attribute that a partition or a vector becomes."""
+        return re.sub(r"(?i)\.(clu|vec)$", "", self.argument) or self.keyword
+
     def rows(self) -> Rows:
-        text = re.sub(rb"(?m)^[ \t]*%.*", b"", self.text) if b"%" in self.text else self.text
+        text = self.text
+        if b"%" in text or b"#" in text:
+            text = re.sub(rb"(?m)^[ \t]*[%#].*", b"", text)
         if self.keyword in LINK_SECTIONS and b":" in text:  # a relation's number is a word of its own
             text = re.sub(rb"(?m)^[ \t]*(\d+)[ \t]*:", rb"\1: ", text)
         return words(text, self.line)
@@ -151,8 +158,7 @@ def values_of_network(
 def partition_names(data: bytes, encoding: str | None) -> list[str]:
     """The node attributes that a project's partitions become."""
     starts = [sections[0] for sections in read_objects(utf8(data, encoding))]
-    names = (re.sub(r"(?i)\.clu$", "", s.argument) or s.keyword for s in starts if s.keyword == "partition")
-    return list(dict.fromkeys(names))
+    return list(dict.fromkeys(start.attribute for start in starts if start.keyword == "partition"))
 
 
 def read_clu(data: bytes, encoding: str | None) -> Strings | None:

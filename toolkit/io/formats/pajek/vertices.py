@@ -18,8 +18,11 @@ from toolkit.io.tables.rows import Rows
 from toolkit.io.values import node_numbers
 
 SHAPES = ("ellipse", "box", "diamond", "triangle", "cross", "empty", "house", "man", "woman")
+KEYWORDS = ("x_fact", "y_fact", "phi", "r", "q", "ic", "bc", "bw")  # for a node's looks,
+KEYWORDS += ("lc", "la", "lr", "lphi", "fos", "font", "url")  # and for its label's
 EMPTY = "&empty;"  # empty text, as a word
 _NUMBER = r"^[+-]?\.?\d"
+_AFTER_A_NAME = rf"{_NUMBER}|^\[|^({'|'.join((*SHAPES, *KEYWORDS))})$"
 
 
 def node_counts(vertices: Section, file_size: int) -> tuple[int, int]:
@@ -31,7 +34,7 @@ def node_counts(vertices: Section, file_size: int) -> tuple[int, int]:
     return n, first_mode if first_mode < n else 0
 
 
-def read_vertices(rows: Rows, n: int) -> tuple[Strings | None, LazyColumns]:
+def read_vertices(rows: Rows, n: int, quoted: bool) -> tuple[Strings | None, LazyColumns]:
     """The nodes' ids, unless they are 1..n as they should be, and their attributes as text."""
     listed, own_ids = rows.column(0), None
     try:
@@ -44,11 +47,14 @@ def read_vertices(rows: Rows, n: int) -> tuple[Strings | None, LazyColumns]:
     if again.any():  # which is harmless only if the lines are the same
         distinct = ~pd.Index(encode(rows.joined())[0]).duplicated()
         if not (again & distinct).any():
-            return read_vertices(rows.where(distinct), n)
+            return read_vertices(rows.where(distinct), n, quoted)
         row = int((again & distinct).argmax())
         raise InputError(f"{rows.place(row)} lists node {at[row] + 1} a second time; '*Edges' may be missing")
     if not (rows.widths > 1).any():
         return own_ids, {}
+    order = numbering(at, n)[:-1]
+    if not quoted and not matches(rows.rest(2)[0], _AFTER_A_NAME).any():  # a name may then have blanks
+        return own_ids, {"label": partial(take, _unescaped(rows.joined(1)), order)}
 
     columns, following = {"label": _unescaped(rows.column(1))}, np.full(len(rows), 2)
     for column, axis in enumerate("xyz", 2):
@@ -69,12 +75,13 @@ def read_vertices(rows: Rows, n: int) -> tuple[Strings | None, LazyColumns]:
 
     pairs, owners = ranges(np.zeros(len(rows), int), np.maximum(rows.widths - following + 1, 0) // 2)
     keys = (rows.starts + following)[owners] + 2 * pairs
+    named = ~matches(rows.cells.take(keys), r"^\[")  # `[1-3]` says when a node exists
+    keys, owners = keys[named], owners[named]
     values = take(
         rows.cells, np.where(keys + 1 < np.r_[rows.starts[1:], len(rows.cells)][owners], keys + 1, -1)
     )
     values = pc.if_else(among(values, [EMPTY]), pa.scalar("", TEXT), _unescaped(values))
     parameters, _ = columns_by_key(owners, *encode(rows.cells.take(keys)), values, len(rows))
-    order = numbering(at, n)[:-1]
 
     def by_node(fetch: Callable[[], Strings]) -> Strings:
         return take(fetch(), order)

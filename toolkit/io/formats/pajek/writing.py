@@ -11,28 +11,11 @@ import pyarrow.compute as pc
 from toolkit._util.arrays import inverse
 from toolkit.io.escapes import AMBIGUOUS_AMPERSAND, to_entities
 from toolkit.io.formats.export_columns import Export, optional
-from toolkit.io.formats.pajek.vertices import EMPTY, SHAPES
+from toolkit.io.formats.pajek.vertices import EMPTY, KEYWORDS, SHAPES
 from toolkit.io.strings import Strings, among, content, joined, rewrite
 
-# Parameters that set a node's looks: Pajek's own, and then the names that igraph and networkx give some.
-_KEYWORDS = (
-    "x_fact",
-    "y_fact",
-    "phi",
-    "r",
-    "q",
-    "ic",
-    "bc",
-    "bw",
-    "lc",
-    "la",
-    "lr",
-    "lphi",
-    "fos",
-    "font",
-    "url",
-)
-_RESERVED = (*_KEYWORDS, *SHAPES, "x", "y", "z", "shape", "size", "s_size", "color", "id", "label", "name")
+# Pajek's own words, and the names that igraph and networkx give some.
+_RESERVED = (*KEYWORDS, *SHAPES, "x", "y", "z", "shape", "size", "s_size", "color", "id", "label", "name")
 _UNSAFE_IN_QUOTES = r'["\\\x00-\x1f\x7f]'
 _UNSAFE_IN_WORD = r"""["'\\*\x00-\x20\x7f]"""
 
@@ -69,7 +52,7 @@ def write(out: Export, project: bool = False) -> Iterator[Any]:
 def _as_words(cells: Strings) -> Strings:
     """Text with no quotes, of which Gephi allows one pair a line, and that igraph takes for no keyword."""
     cells = _escaped(cells, _UNSAFE_IN_WORD)
-    cells = rewrite(cells, f"(?i)^({'|'.join(_KEYWORDS)})$", lambda word: f"&#{ord(word[0])};{word[1:]}")
+    cells = rewrite(cells, f"(?i)^({'|'.join(KEYWORDS)})$", lambda word: f"&#{ord(word[0])};{word[1:]}")
     return pc.if_else(among(cells, [""]), EMPTY, cells)
 
 
