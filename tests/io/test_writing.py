@@ -178,6 +178,11 @@ def test_parquet_keeps_attributes_of_any_type(tmp_path):
     assert back.node_data["born"].dt.year.tolist() == [2001, 2002]
 
 
+def test_bins_are_refused_with_a_way_out(path):
+    with pytest.raises(tk.InputError, match=r"astype\(str\)|as text"):
+        write({"a": ["b"]}, path, node_data=pd.DataFrame({"age": pd.cut([20, 50], 2)}, ["a", "b"]))
+
+
 TIES = {("Ann Lee", "Zoë"): 1.5, ("Zoë", "A&M"): 1e21}
 
 

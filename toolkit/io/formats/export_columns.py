@@ -1,5 +1,6 @@
 """A graph and its node table as columns of text, ready for any format's writer."""
 
+import contextlib
 import re
 import zlib
 from collections.abc import Collection, Iterator
@@ -50,8 +51,8 @@ class Export:
         if len(nodes) and kind not in ("string", "integer"):
             examples = {type(label): label for label in nodes}.values()
             raise InputError(
-                f"a file holds labels that are all text or all integers, not such as {some(examples)}; "
-                "rename the nodes with as_graph(g, labels=...)"
+                f"a file holds labels that are all text or all integers, not such as {some(examples)}",
+                "rename the nodes with as_graph(g, labels=...)",
             )
         names = pd.Index(map(str, table.columns))
         if not names.is_unique:
@@ -131,11 +132,10 @@ def signature(table: Any) -> str:
     """The heading of a node file's last column, with a checksum of the rest of its Arrow table."""
     checksum = zlib.crc32("\n".join(table.column_names[:-1]).encode())
     for column in table.columns:
-        kind = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
-        if kind in (pa.string(), TEXT, pa.bool_()) or pa.types.is_integer(kind) or pa.types.is_floating(kind):
-            checksum = zlib.crc32(
-                content(joined(column.combine_chunks().cast(TEXT).fill_null(""), "\n")), checksum
-            )
+        if not pa.types.is_temporal(column.type):  # Parquet may change the unit of a time
+            with contextlib.suppress(pa.ArrowException):  # and a list has no text
+                cells = column.combine_chunks().cast(TEXT).fill_null("")
+                checksum = zlib.crc32(content(joined(cells, "\n")), checksum)
     return f"Isolate_{checksum:08x}"
 
 
@@ -156,8 +156,9 @@ def _column(name: str, values: pd.Series) -> Column:
     if kind is None:
         examples = {type(value): value for value in known}.values()
         raise InputError(
-            f"the node attribute {name!r} must be all text, numbers or flags, not such as {some(examples)}; "
-            f"replace it through node_data, as with g.node_data[[{name!r}]].astype(str)"
+            f"the node attribute {name!r} must be all text, numbers or flags, not such as {some(examples)}",
+            "replace it through node_data, as with g.node_data[[{!r}]].astype(str)",
+            name,
         )
     if kind == "real":
         cells = _reals(known.to_numpy(np.float64))

@@ -16,8 +16,8 @@ from toolkit.io.strings import Strings, content, joined, matches, rewrite, strin
 def write(out: Export, separator: str) -> Iterator[Any]:
     if out.looks_numbered:
         raise InputError(
-            f"CSV cannot keep labels such as {some(out.graph.nodes[:1])} as text: all look like integers; "
-            "rename the nodes with as_graph(g, labels=g.nodes.astype(int)), or write another format"
+            f"CSV cannot keep labels such as {some(out.graph.nodes[:1])} as text: all look like integers",
+            "rename the nodes with as_graph(g, labels=g.nodes.astype(int)), or write another format",
         )
     if matches(out.labels, "^$").any():
         raise InputError("CSV cannot hold an empty label; rename that node, or write another format")

@@ -105,11 +105,16 @@ def _array(values: pd.Series | pd.Index, what: str) -> Any:
     try:
         return pa.array(values, from_pandas=True)
     except (pa.ArrowException, OverflowError) as error:
-        raise InputError(f"Parquet cannot hold {what} ({error}); pass the values as text") from None
+        raise InputError(f"Parquet cannot hold {what} ({error})", "pass the values as text") from None
 
 
 def _bytes(columns: Any) -> Any:
     from pyarrow import parquet
 
-    parquet.write_table(columns, sink := pa.BufferOutputStream())
+    try:
+        parquet.write_table(columns, sink := pa.BufferOutputStream())
+    except pa.ArrowException as error:  # the bins of `pandas.cut`, say
+        raise InputError(
+            f"Parquet cannot hold a node attribute ({error})", "pass the values as text"
+        ) from None
     return sink.getvalue()
