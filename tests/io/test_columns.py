@@ -91,6 +91,60 @@ def test_contacts_are_told_from_weighted_links(load, seed):
     assert "from 'column 1' to 'column 2'" in contacts.notes[0]
 
 
+def layout_of(header, row):
+    """300 random links from `a` to `b`, beside columns of other kinds."""
+    rng = random.Random(0)
+    pairs = [tuple(rng.sample(range(1, 41), 2)) for _ in range(300)]
+    rows = [
+        row.format(
+            a=a, b=b, row=at, layer=at // 100, tick=3 * at // 2, w=rng.randint(1, 9), v=rng.randint(1, 9)
+        )
+        for at, (a, b) in enumerate(pairs)
+    ]
+    return " / ".join([header, *rows] if header else rows), set(pairs)
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("", "{layer},{a},{b},1"),
+        ("", "{tick},{a},{b}"),
+        ("", "{row},{a},{b},0.{w}"),
+        ("", "{a},{w},{b}"),
+        ("", "{a},work,{b},work,1"),
+        ("school,class,respondent,friend", "{layer},1{w},{a},{b}"),
+        ("winner,age,loser,loser_age", "p{a},2{w},p{b},2{v}"),
+        ("ride,started_at,station_out,station_in", "r{row},2020-01-0{w},{a},{b}"),
+        ("version,code1,name1,code2,name2", "{row}00,{a},p{a},{b},p{b}"),
+    ],
+)
+def test_ends_that_lie_further_right_are_asked_for(table, header, row):
+    with pytest.raises(InputError, match="cannot tell which"):
+        table(layout_of(header, row)[0])
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("layerID,nodeID1,nodeID2,weight", "{layer},{a},{b},1"),
+        ("", "{a},{b},{w},{v}"),
+        ("", "{a},{b},{row},{tick}"),
+        ("home,away,goals1,goals2", "{a},{b},{w},{v}"),
+    ],
+)
+def test_amounts_are_no_rivals_to_the_ends(table, header, row):
+    text, pairs = layout_of(header, row)
+    assert set(links(table(text, directed=True))) == pairs
+
+
+@pytest.mark.parametrize("header", ["id,Nomination1,Nomination2,Nomination3", "id,f1,f2,f3"])
+def test_a_column_for_each_choice_is_a_list_of_neighbours(table, load, header):
+    text = f"{header} / 1,2,3,4 / 2,3,1,5 / 3,5,4,2 / 4,1,2,5 / 5,4,1,3"
+    with pytest.raises(InputError, match="format='adjlist' and header=True"):
+        table(text)
+    assert load(text.replace(" / ", "\n"), format="adjlist", header=True, directed=True).n_edges == 15
+
+
 def test_a_header_in_a_comment(load):
     g = load("# timestamp,user_a,user_b,rssi\n0,1,2,-80\n0,1,3,-70\n300,2,3,-60\n")
     assert (g.node_labels(), g.n_edges) == ([1, 2, 3], 3)

@@ -87,6 +87,19 @@ def test_numbers_above_a_matrix_with_a_self_tie(load, names):
     assert set(links(g)) == {(names[0], names[0]), *itertools.pairwise(names)}
 
 
+@pytest.mark.parametrize(
+    ("top", "side"),
+    [
+        (",X1,X2,X3,X4,X5", [1, 2, 3, 4, 5]),
+        (",A.Li,O.Neil,c,d,e.f", ["A Li", "O'Neil", "c", "d", "e-f"]),
+        ("0,11,12,13,14,15", [11, 12, 13, 14, 15]),
+    ],
+)
+def test_a_top_row_that_r_or_numpy_changed(load, top, side):
+    cells = pd.DataFrame(np.eye(5, k=1, dtype=int), side).to_csv(header=False)
+    assert set(links(load(f"{top}\n{cells}"))) == set(itertools.pairwise(side))
+
+
 def test_entries_are_weights(load):
     assert links(load(",a,b\na,0,0.5\nb,0.5,0\n")) == {("a", "b"): 0.5}
     assert links(load(",a,b,c\na,,,\nb,2,,\nc,0.0,3,\n", weight=False)) == {("a", "b"): 1, ("b", "c"): 1}

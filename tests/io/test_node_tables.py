@@ -91,16 +91,20 @@ def test_an_unrelated_table_beside_the_links_adds_no_nodes_unasked(load, save, h
     assert (load(text, nodes=True).n_nodes, load(text, nodes=False).n_nodes) == (4, 3)
 
 
-@pytest.mark.parametrize("signed", [True, False])
-def test_a_stale_table_adds_no_nodes_unasked(tmp_path, signed):
-    path, nodes = tk.write(tk.datasets.karate(), tmp_path / "e.csv")
-    if not signed:
-        nodes.write_text("Id\n" + "".join(f"{node}\n" for node in range(34)))
+def test_a_stale_table_adds_no_nodes_unasked(tmp_path):
+    path, _ = tk.write(tk.datasets.karate(), tmp_path / "e.csv")
     assert tk.read(path).n_nodes == 34
     path.write_text("".join(path.read_text().splitlines(keepends=True)[:11]))
     with pytest.raises(InputError, match="nodes=False"):
         tk.read(path)
     assert tk.read(path, nodes=False).n_nodes == 11
+
+
+def test_the_first_releases_pairs_open_with_any_number_of_isolates(load, save):
+    save("Id\n" + "".join(f"{node}\n" for node in range(100)), "g.nodes.csv")
+    g = load("Source,Target,Type\n0,1,Undirected\n")
+    assert (g.n_nodes, g.n_edges) == (100, 1)
+    assert "98 nodes with no links" in " ".join(g.notes)
 
 
 def test_a_table_keys_one_of_two_modes(load, save):

@@ -96,14 +96,23 @@ def count_rows(cells: list[str]) -> bool:
     return any(top == [str(start + row) for row in range(len(top))] for start in (0, 1))
 
 
-def shared_names(first: list[str], second: list[str]) -> float:
-    """The share of two columns' names that are in both, leaving loops aside."""
+def are_ids(cells: list[str]) -> bool:
+    """Whether cells are whole numbers, and not Unix times."""
+    return all_match(cells, r"\d{1,30}") and not all_match(cells, _UNIX_TIME)
+
+
+def likeness(first: list[str], second: list[str]) -> float:
+    """From 0 to 1, how far two columns draw on one set of names, as a link's ends do.
+
+    It is the share of their names that are in both. A sample of a large graph repeats few names, so for
+    many whole numbers it is the share of their ranges.
+    """
     pairs = [(a, b) for a, b in zip(first, second, strict=True) if a != b and a and b]
     left, right = {a for a, _ in pairs}, {b for _, b in pairs}
-    return len(left & right) / max(len(left | right), 1)
-
-
-def are_apart(first: list[str], second: list[str]) -> bool:
-    """Whether two columns share no names, but for a few by chance."""
-    left, right = set(first), set(second)
-    return 4 * len(left & right) < min(len(left), len(right))
+    few = min(len(left), len(right)) < 20
+    if few and 5 * sum(a == b != "" for a, b in zip(first, second, strict=True)) > len(first):
+        return 0.0  # two scores on one scale
+    if few or not all(name.isdecimal() and len(name) < 30 for name in left | right):
+        return len(left & right) / max(len(left | right), 1)
+    lows, highs = np.percentile(np.array(pairs, float), (5, 95), axis=0)
+    return float(max(highs.min() - lows.max(), 0) / max(highs.max() - lows.min(), 1))

@@ -1,15 +1,27 @@
 """Which two columns hold a link's ends: those so named, or else the first two that can hold nodes."""
 
 from dataclasses import dataclass
+from itertools import combinations
 
 from toolkit._util.wording import some
 from toolkit.core import cells, headings
-from toolkit.core.cells import Sample, are_apart, are_times, has_numbers, is_clock, shared_names
-from toolkit.core.headings import end_columns, find, has_heading, is_called, is_counted_pair, is_unnamed
+from toolkit.core.cells import Sample, are_dates, are_times, count_rows, has_numbers, is_clock, likeness
+from toolkit.core.headings import (
+    end_columns,
+    find,
+    has_heading,
+    is_called,
+    is_counted_pair,
+    is_unnamed,
+    words,
+)
 from toolkit.errors import InputError, Note
 
 _NODE_TABLES = (["id", "label"], ["id", "name"], ["node", "community"], ["label", "type"])
-_MANY_SHARED = 0.3
+_ALIKE = 0.3
+_ALIKE_NUMBERS = 0.6  # amounts equal ids by chance
+_FEW_ROWS = 20
+_SEARCHED_COLUMNS = 8
 
 
 @dataclass(frozen=True)
@@ -41,6 +53,8 @@ class EndFinder:
             if source == target:
                 raise InputError(f"source and target are both the column {self.names[source]!r}; name two")
             return (source, target), ()
+        if len(free) > 2 and not chosen and not self.two_mode:
+            self._check_no_third_end(*free[:3])
         while len(free) > 2 and (self._numbers_the_rows(*free[:3]) or self._holds_times(*free[:3])):
             free = free[1:]
         if chosen:
@@ -48,7 +62,7 @@ class EndFinder:
             free = [rest[0] if at is None else at for at in (source, target)] if rest else []
         if len(free) < 2 or source not in (None, free[0]) or target not in (None, free[1]):
             raise self._unclear()
-        source, target = free[:2] if chosen or self.two_mode else self._likeliest_pair(*free[:4])
+        source, target = free[:2] if chosen or self.two_mode else self._likeliest(*free[:_SEARCHED_COLUMNS])
         if (source, target) == (0, 1) and not (self.headed and len(free) > 2):
             return (source, target), ()
         fact = f"Links run from {self.names[source]!r} to {self.names[target]!r}."
@@ -58,28 +72,52 @@ class EndFinder:
         columns = some(self.names, most=10) or "none"
         return InputError(f"cannot tell which columns hold the links, of {columns}{cause}", self.advice)
 
+    def _likeness(self, first: int, second: int) -> float:
+        return likeness(self.sample(first), self.sample(second))
+
+    def _are_counted(self, first: int, second: int) -> bool:
+        return self.headed and is_counted_pair(self.names[first], self.names[second])
+
+    def _are_roles(self, first: int, second: int) -> bool:
+        """Whether two columns are named as a link's ends may be: `p1, p2` or `doctor, patient`."""
+        roles = self.headed and has_heading(self.names[first]) and has_heading(self.names[second])
+        return roles or self._are_counted(first, second)
+
     def _is_period(self, start: int, end: int, others: list[int]) -> bool:
         """Whether `from, to` or `start, end` say when a link lasted, which runs between other columns."""
         if len(others) < 2 or not is_called(self.names[start], ("from", "start")):
             return False
-        starts, ends, left, right = map(self.sample, (start, end, *others[:2]))
-        first, second = (self.names[at] for at in others[:2])
-        before, dated = others[1] < start, are_times(starts) and are_times(ends)
-        if "from" in headings.words(first) or (dated and not cells.are_periods(starts, ends)):
+        (first, second), starts, ends = others[:2], self.sample(start), self.sample(end)
+        if "from" in words(self.names[first]) or not cells.are_ordered(starts, ends):
             return False
+        before, dated = second < start, are_times(starts) and are_times(ends)
         if before and (dated or is_called(self.names[start], ["start"])):
             return True
-        paired = is_counted_pair(first, second) or shared_names(left, right) >= _MANY_SHARED
-        if paired and dated and (not has_numbers(left) or (has_heading(first) and has_heading(second))):
+        paired = self._are_roles(first, second) or self._likeness(first, second) >= _ALIKE
+        if paired and dated and (not has_numbers(self.sample(first)) or self._are_roles(first, second)):
             return True
-        paired |= has_heading(first) and has_heading(second) and cells.are_ordered(starts, ends)
         if paired and (dated or (before and has_numbers(starts))):
             raise self._unclear(f", since {self.names[start]!r} and {self.names[end]!r} may be times")
         return False
 
+    def _check_no_third_end(self, first: int, second: int, third: int) -> None:
+        """Refuse a survey that has a row for each node, and a column for each of its choices."""
+        owners = self.sample(first)
+        may_be_nodes = not has_numbers(self.sample(third)) or self._are_counted(second, third)
+        if not may_be_nodes or len(set(owners)) < max(len(owners), 4) or is_unnamed(self.names[first]):
+            return
+        if min(self._likeness(first, second), self._likeness(second, third)) >= _ALIKE:
+            raise InputError(
+                f"each row seems to list a node's neighbours, in {self.names[second]!r}, "
+                f"{self.names[third]!r} and so on",
+                "read the file with {format:'adjlist'}"
+                + (" and {header:True}" if self.headed else "")
+                + f", or for one link in each row, {self.advice}",
+            )
+
     def _numbers_the_rows(self, first: int, second: int, third: int) -> bool:
         """Whether the first of three columns is an index, as pandas and R write, or the links' ids."""
-        name = "".join(headings.words(self.names[first]))
+        name = "".join(words(self.names[first]))
         if is_unnamed(self.names[first]) or name in ("edgeid", "linkid", "tieid"):
             return True
         if self.headed and (name != "id" or is_called(self.names[third], headings.WEIGHT)):
@@ -87,60 +125,66 @@ class EndFinder:
         ids, left, right = map(self.sample, (first, second, third))
         before_words = has_numbers(ids) and not has_numbers(left + right)
         if not self.headed:
-            return before_words and cells.count_rows(ids)
-        if cells.count_rows(ids) and has_numbers(left) == has_numbers(right):
+            return before_words and count_rows(ids)
+        if count_rows(ids) and has_numbers(left) == has_numbers(right):
             return True
-        distinct = len(set(ids)) == len(ids) and are_apart(ids, left)
-        return distinct and (before_words or shared_names(left, right) > 0)
+        distinct = len(set(ids)) == len(ids) and likeness(ids, left) < likeness(left, right)
+        return distinct or (before_words and len(set(ids)) == len(ids))
 
     def _holds_times(self, first: int, second: int, third: int) -> bool:
         """Whether the first of three columns is of times, by its name or beside two that share names."""
         times, left, right = map(self.sample, (first, second, third))
         if is_called(self.names[third], headings.WEIGHT):
             return False
-        named = [not set(headings.words(self.names[at])).isdisjoint(headings.TIME) for at in (first, second)]
-        if named[0] and has_numbers(times) and not is_counted_pair(self.names[first], self.names[second]):
+        named = [not set(words(self.names[at])).isdisjoint(headings.TIME) for at in (first, second)]
+        if named[0] and has_numbers(times) and not self._are_counted(first, second):
             return len(self.names) > 3 if named[1] else has_numbers(left) == has_numbers(right)
         with_roles = (
             len(self.names) == 5 and has_numbers(right) and not has_numbers(self.sample(3) + self.sample(4))
         )
         if with_roles and not self.headed and cells.all_match(times, r"\d*[02468]0"):
             return True  # SocioPatterns' contacts, every 20 seconds
-        shares_more = shared_names(left, right) > 2 * shared_names(times, left) and not self.two_mode
-        return cells.are_dates(times) or (shares_more and is_clock(times))
+        if are_dates(times):
+            return True
+        return not self.two_mode and is_clock(times) and likeness(left, right) > 2 * likeness(times, left)
 
-    def _likeliest_pair(self, first: int, second: int, *others: int) -> tuple[int, int]:
-        """The first two columns, unless they share no names and another two do."""
+    def _likeliest(self, first: int, second: int, *others: int) -> tuple[int, int]:
+        """The first two columns, unless another two have much more in common."""
         left, right = self.sample(first), self.sample(second)
         pair = [self.names[at].lower() for at in (first, second)]
         amounts = cells.all_match(right, r"(?!0\d)[+-]?[\d.,]+") and not has_numbers(left)
         if pair in _NODE_TABLES or (pair[0] in headings.FILLER and amounts):
             raise InputError("this is a table of nodes, not of links", "if it is not, " + self.advice)
-        if not others or is_called(self.names[others[0]], headings.WEIGHT):
+        if len(others) > 1 and are_dates(right):
+            raise self._unclear(", since the second has dates")
+        others = tuple(at for at in others if not is_called(self.names[at], headings.WEIGHT + headings.TIME))
+        if not others:
             return first, second
-        third = self.sample(others[0])
-        period = (
-            len(others) > 1 and not self.headed and cells.are_periods(left, right) and not are_times(third)
-        )
-        if period and shared_names(third, self.sample(others[1])) > 2 * shared_names(left, right):
-            raise self._unclear(", since the first two may be times")
-        row_numbers = cells.count_rows(left) and len(left) > max(20, 2 * len({*right, *third}))
-        if not (row_numbers or are_apart(left, right)):
-            return first, second
-        if self.headed and is_counted_pair(self.names[second], self.names[others[0]]):
+        own = likeness(left, right)
+        if self._are_counted(second, others[0]) and self._likeness(second, others[0]) >= 2 * own:
             return second, others[0]
-        if has_numbers(third) and has_numbers(right):  # the third may be a weight that equals some ids
-            alike = cells.all_match(right + third, r"\d+") and {*map(len, right)} & {*map(len, third)}
-            named = self.headed and (is_counted_pair(*pair) or all(map(has_heading, pair)))
-            loops = sum(map(str.__eq__, right, third))
-            if named or not alike or len(set(left)) == 1 or (10 * loops > len(left) and not row_numbers):
-                return first, second
-            if is_clock(left):
-                raise self._unclear(", since the first may be times")
-        rivals = [(second, right)] if len(left) > 2 or not has_numbers(third) else []
-        for at, names in rivals + ([] if has_numbers(right) else [(first, left)]):
-            shared = shared_names(names, third)
-            if shared >= _MANY_SHARED or (shared and has_numbers(left) and not has_numbers(right + third)):
-                a, b = self.names[at], self.names[others[0]]
-                raise self._unclear(f", since {a!r} and {b!r} share more names than the first two")
+        for a, b in list(combinations((first, second, *others), 2))[1:]:
+            if self._is_rival(a, b, first, second, own):
+                a_and_b = f"{self.names[a]!r} and {self.names[b]!r}"
+                raise self._unclear(f", since {a_and_b} have more in common than the first two")
         return first, second
+
+    def _is_rival(self, a: int, b: int, first: int, second: int, own: float) -> bool:
+        """Whether two columns look more like a link's ends than the first two, whose likeness is `own`."""
+        tails, heads, left, right = map(self.sample, (a, b, first, second))
+        if 2 * min(len(set(tails)), len(set(heads))) < min(len(set(left)), len(set(right))):
+            return False  # classes or grades, of which there are fewer than nodes
+        if not has_numbers(heads):
+            odd_one = own == 0 and (has_numbers(left) or len(set(right)) < len(set(heads)))
+            return likeness(tails, heads) > (0 if odd_one else max(2 * own, _ALIKE))
+        if self._are_roles(first, second) or not has_numbers(left + right) or not cells.are_ids(heads):
+            return False
+        if a not in (first, second):  # two amounts are alike too, so it takes another sign
+            signs = self._are_roles(a, b) or cells.are_periods(left, right)
+            return signs and likeness(tails, heads) > max(2 * own, _ALIKE)
+        if a == first and len(set(heads)) < len(set(right)):
+            return False
+        if len(left) <= _FEW_ROWS:
+            ticks = is_clock(left) and len(tails[0]) == len(heads[0])
+            return a == second and own == 0 and (ticks or (len(left) > 3 and likeness(tails, heads) == 1))
+        return likeness(tails, heads) > max(0 if count_rows(left) else 2 * own, _ALIKE_NUMBERS)

@@ -13,7 +13,7 @@ FORMATS = (
 """What `read` takes as `format`. "csv" is any delimited text, be it an edge list or a matrix."""
 
 _ALIASES = {"tsv": "csv", "net": "pajek", "paj": "pajek", "clu": "pajek", "pq": "parquet", "mm": "mtx"}
-_ALIASES |= {"graph": "metis"}
+_ALIASES |= {"graph": "metis", "mgraph": "metis"}
 _ALIASES |= dict.fromkeys(("xlsx", "xlsm", "xlsb", "xls", "ods"), "excel")
 _OPENINGS = {
     "parquet": rb"PAR1[\x00-\x1f]",

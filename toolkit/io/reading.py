@@ -41,7 +41,7 @@ from toolkit.io.formats.node_file import beside
 from toolkit.io.options import Options, Parsed
 from toolkit.io.tables.columns import Columns
 from toolkit.io.tables.delimited import delimited_rows
-from toolkit.io.tables.node_table import with_node_table, with_table_beside
+from toolkit.io.tables.node_table import with_node_table
 from toolkit.io.tables.rows import Rows
 from toolkit.io.tables.sheets import LINK_SHEETS, NODE_SHEETS, Workbook
 
@@ -138,6 +138,8 @@ def read_source(path: Path, options: Options, format: str | None = None, nodes: 
     with naming(path):
         graph = _parse(data, format, options, finds_nodes=nodes is None or nodes is True)
     del data
+    if format == "parquet" and graph.directed is not None:  # `write` records the direction
+        options = replace(options, verbatim=True)
     if isinstance(nodes, pd.DataFrame | pd.Series):
         return node_join.with_node_table(graph, node_join.checked_table(nodes, "nodes"))
     if nodes is None or nodes is True:
@@ -231,8 +233,8 @@ def _from_rows(rows: Rows, format: str, options: Options) -> Parsed:
 
 
 def _with_node_file(graph: Parsed, path: Path, options: Options, asked: bool) -> Parsed:
-    if signed := node_file.attached(graph, path, asked):
-        return signed
+    if own := node_file.attached(graph, path, asked, options.verbatim):
+        return own
     data, format = load(path)
     with naming(path):
         if format in GRAPH_READERS:
@@ -243,8 +245,4 @@ def _with_node_file(graph: Parsed, path: Path, options: Options, asked: bool) ->
         names_only = isinstance(content, Rows) and content.spaced and content.widths.min() == 1
         if names_only and graph.listing == "matrix":
             content = delimited_rows(data, Options(encoding=options.encoding, separator="\t"))
-        if asked:
-            return with_node_table(graph, content, options.decimal)
-        return with_table_beside(
-            graph, content, options.verbatim or (format == "parquet" and graph.directed is not None)
-        )
+        return with_node_table(graph, content, options.decimal, asked)

@@ -1,5 +1,6 @@
 """Adjacency in a table: a matrix of one mode or two, a list of neighbours per node, or Cytoscape's SIF."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -82,16 +83,18 @@ def _axis_names(rows: Rows, options: Options, insist: bool) -> tuple[list[str], 
     """The names along the top and down the side, if both are the same nodes."""
     top, n = rows.row(0), len(rows) - 1
     has_corner, short_top = len(top) == n + 1, len(top) == n < rows.widths.max()
-    if not (has_corner or short_top) or (has_corner and all(map(is_number, top)) and not options.header):
+    if not (has_corner or short_top):
         return None
     names, row_names = top[-n:], rows.after(1).column(0).to_pylist()
-    if names == [f"V{at + 1}" for at in range(n)] and (short_top or not top[0]):
-        names = row_names  # R's names for unnamed columns
-    if list(map(str.casefold, names)) == list(map(str.casefold, row_names)):
+    square = [row[1:] for row in rows.after(1).head(TOP_ROWS)]
+    binary = n > 4 and set().union(*square) <= {"0", "1"}
+    if has_corner and all(map(is_number, top)) and not (options.header or binary):
+        return None  # a symmetric matrix starts like its side
+    unnamed = names == [f"V{at + 1}" for at in range(n)] and (short_top or not top[0])  # as R heads them
+    if unnamed or list(map(_gist, names)) == list(map(_gist, row_names)):
         names = row_names
     if sorted(map(unescape, names)) != sorted(map(unescape, row_names)) or len(set(map(unescape, names))) < n:
         return None
-    square = [row[1:] for row in rows.after(1).head(TOP_ROWS)]
     entries = [is_entry(cell) for row in square for cell in row]
     if 2 * sum(entries) < len(entries):
         return None
@@ -100,6 +103,11 @@ def _axis_names(rows: Rows, options: Options, insist: bool) -> tuple[list[str], 
             "this may be a matrix or numbered links", "pass {format:'matrix'} or {format:'edgelist'}"
         )
     return names, row_names
+
+
+def _gist(name: str) -> str:
+    """A name without its case, and without what R changes in a heading: `X1` for `1`, `A.B` for `A B`."""
+    return re.sub(r"^x(?=\d)|\W", "", name.casefold())
 
 
 def _heads_square(top: list[str], below: list[list[str]]) -> bool:

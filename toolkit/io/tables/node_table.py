@@ -12,21 +12,26 @@ from toolkit.errors import InputError
 from toolkit.io.options import Parsed
 from toolkit.io.strings import among
 from toolkit.io.tables.columns import Columns
-from toolkit.io.tables.node_lookup import NodeLookup
+from toolkit.io.tables.node_lookup import Key, NodeLookup
 from toolkit.io.tables.rows import Rows
-from toolkit.io.values import as_labels, as_text, check_attribute_count
-
-_FEW_ISOLATES = 20
+from toolkit.io.values import check_attribute_count
 
 
-def with_node_table(graph: Parsed, content: Rows | Columns, decimal: str | None) -> Parsed:
-    """The graph with a table's attributes and isolates. The column that matches the graph is the key."""
+def with_node_table(
+    graph: Parsed, content: Rows | Columns, decimal: str | None, asked: bool = True
+) -> Parsed:
+    """The graph with a table's attributes and isolates. The column that matches the graph is the key.
+
+    A table that was not `asked` for, and only lay beside the graph, must list just the graph's nodes.
+    """
     # A bare matrix has no labels to look for, and any column of small numbers would match its positions.
     is_bare = graph.listing == "matrix" and graph.ids is None and isinstance(graph.labels, pd.RangeIndex)
     lookup = NodeLookup(graph.labels[:0] if is_bare else graph.labels, graph.ids)
     if isinstance(content, Rows):
         content = lookup.table(content, False if is_bare and len(content) == len(graph.labels) else None)
     key = lookup.key(content)
+    if not asked and not is_bare:
+        _check_same_nodes(graph, key)
     if len(lookup.labels) and content.size and not key.matches and graph.modes is None:
         raise InputError(
             f"the node table names nodes that are not in the graph: {some(key.cells.to_pylist())}"
@@ -40,23 +45,14 @@ def with_node_table(graph: Parsed, content: Rows | Columns, decimal: str | None)
     return _joined(graph, content, key.column, labels, decimal).noting(*notes)
 
 
-def with_table_beside(graph: Parsed, content: Rows | Columns, written: bool) -> Parsed:
-    """The graph with the `NAME.nodes` table that lay beside it, unless that seems to be another graph's.
-
-    Only a list that `write` has `written` may gain isolates: a few, or fewer than its other nodes.
-    """
-    table = Columns.of(content.after(1), content.row(0)) if isinstance(content, Rows) else content
-    cells, way_out = table.text(0), "pass {nodes:True} to use it, or {nodes:False} to leave it out"
-    labels = as_labels(
-        cells, table.is_typed_text(0) or (len(graph.labels) > 0 and graph.labels.dtype.kind != "i")
-    )
-    if (lacking := NodeLookup(labels.unique()).find(as_text(graph.labels)) < 0).any():
-        raise InputError(f"this node table lacks {some(graph.labels[lacking])}", way_out)
-    linked = len(graph.labels)
-    if table.size > linked and (not written or (table.size - linked > max(linked, _FEW_ISOLATES) and linked)):
-        extra = counted(table.size - linked, "node")
-        raise InputError(f"this node table has {extra} with no link, so it may be another graph's", way_out)
-    return _joined(graph, table, 0, labels, None)
+def _check_same_nodes(graph: Parsed, key: Key) -> None:
+    way_out = "pass {nodes:True} to use it, or {nodes:False} to leave it out"
+    if key.matches < len(graph.labels):
+        lacking = graph.labels.delete(key.nodes[key.nodes >= 0])
+        raise InputError(f"this node table lacks {some(lacking)}", way_out)
+    if extra := int((key.nodes < 0).sum()):
+        fact = f"this node table has {counted(extra, 'node')} with no link, so it may be another graph's"
+        raise InputError(fact, way_out)
 
 
 def _joined(graph: Parsed, table: Columns, key: int, labels: pd.Index, decimal: str | None) -> Parsed:
