@@ -64,6 +64,7 @@ class Reader:
         (left, right, bottom, top), box = self.view(), self["#map"].bounding_box()
         x, y = (x - left) / (right - left) * box["width"], (top - y) / (top - bottom) * box["height"]
         self.tab.mouse.move(box["x"] + x, box["y"] + y, steps=2)
+        return box["x"] + x, box["y"] + y
 
     def click(self, name):
         self.point_at(name)
@@ -197,6 +198,16 @@ def test_names_stay_text(explore):
         expect(page["#tip h2"]).to_have_text(name)
         assert page.facts("#facts")[MARKUP[1]] == MARKUP[0]
     assert page["img"].count() == 0
+
+
+def test_hasty_and_slow_clicks_count(explore):
+    page = explore(parse(BARBELL).graph(), HALVES)
+    a, f = page.point_at("a"), page.point_at("f")
+    page.tab.mouse.click(*a)
+    page.tab.mouse.click(*f)
+    expect(page["#chosen"]).to_have_text(re.compile("^f "))
+    page.tab.mouse.click(*a, delay=600)
+    expect(page["#chosen"]).to_have_text(re.compile("^a "))
 
 
 def test_a_saved_notebook_needs_no_kernel(browser, tmp_path):

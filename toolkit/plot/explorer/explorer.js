@@ -264,7 +264,9 @@ if (self !== top) {  // within a longer page, the wheel alone still scrolls
 
 let timer
 plot.on_event("mousemove", {execute: hover})
-plot.on_event("tap", {execute: (event) => choose(rowAt(event))})
+for (const click of ["tap", "doubletap", "press"]) {  // Bokeh has other names for a hasty or a slow one
+  plot.on_event(click, {execute: (event) => choose(rowAt(event))})
+}
 plot.on_event("reset", {execute: fit})
 for (const size of [plot.properties.inner_width, plot.properties.inner_height]) size.change.connect(fit)
 plot.x_range.change.connect(() => {
