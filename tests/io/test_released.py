@@ -39,3 +39,11 @@ def test_numbered_nodes(extension):
     assert g.node_labels() == [3, 1, 2, 10]
     assert g.node_data.to_dict("list") == {"community": [0, 0, 0, 1]}
     assert (g.directed, g.weighted, set(links(g))) == (False, False, {(1, 2), (1, 3), (2, 3), (3, 10)})
+
+
+def test_any_number_of_isolates_and_any_attribute_names(load, save):
+    rows = "".join(f"{node},p,true,{node}\n" for node in [*range(99), 2**70])
+    save(f"Id,Label,Isolate,source_\n{rows}", "g.nodes.csv")
+    g = load(f"Source,Target,Type\n0,{2**70},Undirected\n")
+    assert (g.n_nodes, list(g.node_data)) == (100, ["Label", "Isolate", "source_"])
+    assert g.notes == ("g.nodes.csv adds 98 nodes with no links.",)

@@ -69,7 +69,7 @@ def write(
         b,b,0,false
         c,c,1,true
     """
-    paths = check_output(path, format)
+    paths = _writable_paths(path, format)
     g, writers = ensure_graph(g), _WRITERS[_format_of(paths[0], format)]
     try:
         out = Export.of(g, with_communities_as_text(node_table(g, partition, node_data)))
@@ -88,14 +88,20 @@ def write(
 
 def check_output(path: PathLike, format: str | None = None) -> list[Path]:
     """The files that `write` would write. Raises now what it would raise about them after long work."""
-    paths = [as_path(path)]
-    two_files = len(_WRITERS[_format_of(paths[0], format)]) > 1
-    check_writable(paths[0])
-    if two_files:
-        paths.append(node_file.beside(paths[0]))
-        check_writable(paths[1])
+    paths = _writable_paths(path, format)
+    if len(paths) > 1:
         node_file.check_replaceable(paths[0])
     return paths
+
+
+def _writable_paths(path: PathLike, format: str | None) -> list[Path]:
+    path = as_path(path)
+    two_files = len(_WRITERS[_format_of(path, format)]) > 1
+    check_writable(path)
+    if not two_files:
+        return [path]
+    check_writable(nodes := node_file.beside(path))
+    return [path, nodes]
 
 
 def check_writable(path: PathLike) -> None:

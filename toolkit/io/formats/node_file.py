@@ -15,8 +15,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from toolkit._util.progress import log
 from toolkit._util.wording import counted, some
-from toolkit.errors import FileError, InputError, ToolkitError
+from toolkit.errors import FileError, InputError, Note, ToolkitError
 from toolkit.io.escapes import single_backslashes, unescape
 from toolkit.io.files import COMPRESSED, naming, read_bytes
 from toolkit.io.formats import parquet
@@ -79,7 +80,8 @@ def attached(graph: Parsed, path: Path, named: bool = False, written: bool = Fal
         return None
     places = positions(as_text(graph.labels), file.ids)
     lists_all = graph.ids is None and (places >= 0).all()
-    if not ((file.signature and (lists_all or not named)) or (written and lists_all and not named)):
+    is_ours = (lists_all or not named) if file.signature else (written and lists_all and not named)
+    if not is_ours:
         return None
     way_out = "pass {nodes:False} to leave it out, or {nodes:True} to use it as it is"
     with naming(path):
@@ -88,11 +90,14 @@ def attached(graph: Parsed, path: Path, named: bool = False, written: bool = Fal
         added = np.bincount(places, minlength=len(file.ids)) == 0
         if file.signature:
             added &= ~among(file.table[file.signature].combine_chunks().cast(TEXT), ["true", "True", "TRUE"])
-        if added.any() and file.signature and not named:
-            extra = some(file.ids.filter(added).to_pylist())
-            raise InputError(f"this node table was written for other links, which had {extra}", way_out)
         if added.any():
-            graph = graph.noting(f"{path.name} adds {counted(int(added.sum()), 'node')} with no links.")
+            if file.signature and not named:
+                extra = some(file.ids.filter(added).to_pylist())
+                raise InputError(f"this node table was written for other links, which had {extra}", way_out)
+            fact = f"{path.name} adds {counted(int(added.sum()), 'node')} with no links."
+            graph = graph.noting(fact)
+            if not named:  # they may be isolates, or left over from other links
+                log.warning(Note(fact, "pass {nodes:False} to leave it out"))
         return replace(
             graph,
             labels=as_labels(file.ids, file.typed and not pa.types.is_integer(file.table.column(0).type)),
