@@ -18,8 +18,8 @@ from toolkit.io.tables.rows import Rows
 from toolkit.io.values import node_numbers
 
 SHAPES = ("ellipse", "box", "diamond", "triangle", "cross", "empty", "house", "man", "woman")
-KEYWORDS = ("x_fact", "y_fact", "phi", "r", "q", "ic", "bc", "bw")  # for a node's looks,
-KEYWORDS += ("lc", "la", "lr", "lphi", "fos", "font", "url")  # and for its label's
+KEYWORDS = ["x_fact", "y_fact", "phi", "r", "q", "ic", "bc", "bw"]  # for a node's looks,
+KEYWORDS += ["lc", "la", "lr", "lphi", "fos", "font", "url"]  # and for its label's
 EMPTY = "&empty;"  # empty text, as a word
 _NUMBER = r"^[+-]?\.?\d"
 _AFTER_A_NAME = rf"{_NUMBER}|^\[|^({'|'.join((*SHAPES, *KEYWORDS))})$"
