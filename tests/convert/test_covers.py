@@ -68,6 +68,7 @@ def test_nodes_may_be_in_no_community_but_must_be_in_the_graph(g):
     c = tk.as_cover(groups, g, partial=True)
     assert c.communities() == [set("ab"), set("bc")]
     assert tk.as_cover(groups).restricted(g) == c
+    assert tk.as_cover([], g).to_partition(g).n_communities == 6
     with pytest.raises(KeyError, match="no node 'f'"):
         c["f"]
 

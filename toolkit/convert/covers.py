@@ -66,6 +66,9 @@ def as_partition_or_cover(x: PartitionLike, g: Graph) -> Partition | Cover:
 
 def _memberships(x: PartitionLike, g: Graph | None) -> Memberships:
     """As for a partition, but a node may list its communities. The graph tells which side has the nodes."""
+    groups = getattr(x, "communities", x)
+    if isinstance(groups, list) and not groups:  # a detector may find none
+        return Memberships([], [])
     if isinstance(x, pd.DataFrame):
         rows = memberships_of(x, g)
         assert rows.nodes is not None
