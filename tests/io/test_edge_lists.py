@@ -308,6 +308,17 @@ def test_random_edge_lists_from_networkx(tmp_path, seed):
     assert links(read(tmp_path / "g.txt", directed=True, weight=True)) == weights
 
 
+def test_names_that_are_dealt_into_piles_read_the_same(load, monkeypatch):
+    rng = random.Random(0)
+    names = ["", *"abé", *(f"user{at}" for at in range(200))]
+    text = "from,to\n" + "".join(f"{rng.choice(names)},{rng.choice(names)}\n" for _ in range(900))
+    whole = load(text, missing="skip")
+    monkeypatch.setattr("toolkit.io.strings._MANY_CELLS", 0)
+    monkeypatch.setattr("toolkit.io.strings._BLOCK", 64)
+    dealt = load(text, missing="skip")
+    assert (dealt.node_labels(), links(dealt)) == (whole.node_labels(), links(whole))
+
+
 def test_adjacency_lists_from_networkx(tmp_path):
     graph = nx.gnm_random_graph(12, 14, seed=1)
     nx.write_adjlist(graph, tmp_path / "g.adjlist")

@@ -82,9 +82,14 @@ def test_safe_csv_reads_back(save, labels):
 @pytest.mark.parametrize("extension", EXTENSIONS)
 def test_a_written_partition_reads_back(tmp_path, extension):
     scores = pd.DataFrame({"score": [1, 2, 2, 3]}, NAMED.nodes)
-    path = write(NAMED, tmp_path / f"g.{extension}", [0, 0, 1, 1], scores)[-1]
-    assert read_partition(path, NAMED).to_series().tolist() == [0, 0, 1, 1]
-    assert read_partition(path, NAMED, community="score").n_communities == 3
+    for path in write(NAMED, tmp_path / f"g.{extension}", [0, 0, 1, 1], scores):
+        assert read_partition(path, NAMED).to_series().tolist() == [0, 0, 1, 1]
+        assert read_partition(path, NAMED, community="score").n_communities == 3
+
+
+def test_the_only_attribute_of_a_node_file_is_its_partition(tmp_path):
+    path, _ = write(NAMED, tmp_path / "g.csv", node_data=pd.DataFrame({"side": list("xxyy")}, NAMED.nodes))
+    assert read_partition(path, NAMED).to_series().tolist() == list("xxyy")
 
 
 def test_partial(save):

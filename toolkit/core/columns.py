@@ -102,6 +102,7 @@ def member_columns(
     likely = others = [at for at in range(len(names)) if at != key]
     unlikely: list[Callable[[int], bool]] = [
         lambda at: is_unnamed(names[at]) or is_called(names[at], headings.REMARK),
+        lambda at: names[at].startswith("Isolate_"),  # the signature of a node file
         lambda at: 2 * (cells := sample(at)).count("") > len(cells),
         lambda at: len(set(cells := sample(at))) == len(cells),  # a second name for each node
     ]

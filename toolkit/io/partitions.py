@@ -18,6 +18,7 @@ from toolkit.core.partition import Partition
 from toolkit.errors import InputError
 from toolkit.io.files import PathLike, as_path, naming
 from toolkit.io.formats import pajek
+from toolkit.io.formats.node_file import beside
 from toolkit.io.options import Options
 from toolkit.io.reading import GRAPH_READERS, load, rows_by_node
 from toolkit.io.tables.columns import Columns
@@ -126,6 +127,9 @@ def _members(path: Path, g: Graph, reader: MembershipReader) -> pd.Series:
         if format in GRAPH_READERS and (format != "pajek" or b"*vertices" in data.lower()):
             return _from_graph_file(data, format, reader)
         content = rows_by_node(data, format, reader.options)
+        top = content.names if isinstance(content, Columns) else content.row(0)
+        if [name.lower() for name in top[:2]] == ["source", "target"] and beside(path).is_file():
+            return _members(beside(path), g, reader)  # where `write` puts the communities
         if isinstance(content, Columns):
             return reader.from_table(content)
         return reader.cover(content, "cmty" in path.name) if reader.overlapping else reader.partition(content)

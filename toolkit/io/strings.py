@@ -1,6 +1,6 @@
 """Arrow arrays of text, on which every reader and writer works in place of a loop."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -9,10 +9,15 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from toolkit._util.arrays import Flags, Ints
+from toolkit._util.threads import in_parallel
 
 Strings: TypeAlias = Any
 """A `pyarrow.LargeStringArray`."""
 TEXT = pa.large_string()
+
+_BLOCK = 1 << 17  # cells that fit in the cache
+_PILES = 32
+_MANY_CELLS = 4_000_000
 
 
 def strings(values: Iterable[str | None]) -> Strings:
@@ -26,8 +31,9 @@ def whole(text: bytes) -> Strings:
 
 def text_lines(text: bytes) -> Strings:
     """The lines of valid UTF-8, each with its line ending, with no copy."""
-    ends = np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n")) + 1
-    return _between(text, np.concatenate([[0], ends, [len(text)]]))
+    data, step = np.frombuffer(text, np.uint8), 8 * _BLOCK
+    ends = [np.flatnonzero(data[at : at + step] == ord("\n")) + (at + 1) for at in range(0, len(data), step)]
+    return _between(text, np.concatenate([[0], *ends, [len(text)]]))
 
 
 def _between(text: bytes, bounds: Ints) -> Strings:
@@ -71,6 +77,42 @@ def encode(cells: Any) -> tuple[Ints, Strings]:
     if isinstance(encoded, pa.ChunkedArray):  # the chunks share one dictionary
         encoded = encoded.combine_chunks() if len(cells) else pc.dictionary_encode(pa.array([], cells.type))
     return encoded.indices.to_numpy(), encoded.dictionary
+
+
+def encode_columns(columns: Sequence[Strings]) -> tuple[Ints, Strings]:
+    """As `encode`, for columns end to end, and with the distinct cells in any order."""
+    cells = pa.chunked_array(columns, TEXT)
+    if len(cells) >= _MANY_CELLS and not cells.null_count:
+        sample = columns[-1].take(np.arange(0, len(columns[-1]), 25))
+        if 5 * len(sample.unique()) > len(sample):
+            return _encode_in_piles(columns)
+    return encode(cells)
+
+
+def _encode_in_piles(columns: Sequence[Strings]) -> tuple[Ints, Strings]:
+    """One hash table of a million names misses the cache at each look-up, so give each pile its own."""
+    blocks = [column.slice(at, _BLOCK) for column in columns for at in range(0, len(column), _BLOCK)]
+    size = sum(map(len, blocks))
+    orders, dealt = zip(*in_parallel(_dealt, blocks, size), strict=True)
+    piles = [pa.chunked_array(parts) for parts in zip(*dealt, strict=True)]
+    starts = np.cumsum([0, *map(len, blocks)])
+    codes, names = np.empty(size, np.int32), []
+    for pile, (own, distinct) in enumerate(in_parallel(encode, piles, size)):
+        places = np.concatenate([start + order[pile] for start, order in zip(starts, orders, strict=False)])
+        codes[places] = own + sum(map(len, names))
+        names.append(distinct)
+    return codes, pa.concat_arrays(names)
+
+
+def _dealt(cells: Strings) -> tuple[list[Ints], list[Strings]]:
+    """The positions and the cells of each pile. A cell's middle byte and its last choose its pile."""
+    data, bounds = raw(cells)
+    starts, ends = bounds[:-1], bounds[1:]
+    mixed = 7 * data.take((starts + ends - 1) // 2, mode="clip") + data.take(ends - 1, mode="clip")
+    piles = mixed % _PILES * (starts < ends)
+    order = np.argsort(piles, kind="stable").astype(np.int32)
+    places = np.split(order, np.bincount(piles, minlength=_PILES).cumsum()[:-1])
+    return places, [cells.take(at) for at in places]
 
 
 def raw(cells: Strings) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:

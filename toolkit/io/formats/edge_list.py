@@ -18,7 +18,7 @@ from toolkit.core.modes import split_modes
 from toolkit.errors import InputError
 from toolkit.io.formats import dialects, konect
 from toolkit.io.options import Options, Parsed
-from toolkit.io.strings import TEXT, Strings, among, encode, flags, matches
+from toolkit.io.strings import TEXT, Strings, among, encode, encode_columns, flags, matches
 from toolkit.io.tables.columns import Columns, unescaped
 from toolkit.io.tables.link_header import split_link_header
 from toolkit.io.tables.names import GAPS, doubts, tidied
@@ -108,7 +108,7 @@ def _names_and_ends(table: Columns, columns: tuple[int, int], options: Options) 
     """The names by first appearance, and two rows of positions among them, with -1 for a gap."""
     typed_text = all(map(table.is_typed_text, columns))
     fetch = table.column if table.rows is not None or typed_text else table.text
-    codes, names = encode(pa.chunked_array([fetch(at).cast(TEXT) for at in columns]))
+    codes, names = encode_columns([fetch(at).cast(TEXT) for at in columns])
     if not typed_text:
         plain = names if table.rows is None else unescaped(names)
         if options.verbatim:
