@@ -68,6 +68,8 @@ def test_the_ends_are_the_columns_of_nodes(table, text):
         "match,winner,loser / 1,a,b / 1,c,d / 2,a,c",
         "20,11,12,A / 40,13,14,B",
         "who,how,whom / a,likes,b / b,likes,c",
+        "1,->,2 / 2,->,3 / 3,->,1 / 4,->,1",
+        "name,friends / a,b|c / b,a|d / c,a|b|d / d,b",
         "1999,2004,11,12 / 2001,2010,12,13",
         " / ".join(f"{row},{row % 5},{row * 2 % 7}" for row in range(40)),
     ],
@@ -143,6 +145,10 @@ def test_a_column_for_each_choice_is_a_list_of_neighbours(table, load, header):
     with pytest.raises(InputError, match="format='adjlist' and header=True"):
         table(text)
     assert load(text.replace(" / ", "\n"), format="adjlist", header=True, directed=True).n_edges == 15
+
+
+def test_link_ids_may_be_as_many_as_the_nodes(table):
+    assert table("id,p1,p2 / 1,1,2 / 2,2,3 / 3,3,4 / 4,4,1 / 5,1,3").n_edges == 5
 
 
 def test_a_header_in_a_comment(load):
@@ -294,6 +300,8 @@ def test_an_edge_list_saved_as_mtx(load, text):
         ({"People": "Who,Age a,1 b,2 c,3", "Friends": "From,To a,b b,c"}, False),
         ({"Edges": "Vertex1,Vertex2 a,b b,c", "Metrics": "Metric,Value GraphType,Directed"}, True),
         ({"Edges": "Vertex1,Vertex2 a,b b,c", "Metrics": "Metric,Value GraphType,Undirected"}, False),
+        ({"Node list": "Name,Team a,x b,x c,y", "Edge list": "Person,Friend a,b b,c"}, False),
+        ({"Read me": "Title,Ties Author,Kim", "Data": "Person,Friend a,b b,c"}, False),
         ({"Nodes": "Id,Age a,1 a,1 b,2 c,3", "Edges": "From,To a,b b,c"}, False),
     ],
 )

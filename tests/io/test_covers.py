@@ -27,6 +27,21 @@ def test_forms_of_one_cover(save, text, name):
     assert groups(tk.read_cover(save(text, name), G)) == GROUPS
 
 
+def test_a_score_beside_each_nodes_group_is_no_group(save):
+    text = "1 1 0.1\n2 1 0.2\n3 2 0.3\n4 2 0.25\n5 2 0.15\n"
+    assert groups(tk.read_cover(save(text), G)) == [{1, 2}, {3, 4, 5}]
+
+
+@pytest.mark.parametrize("read", [tk.read_cover, tk.read_partition])
+def test_numbered_groups_may_come_before_their_members(save, read):
+    assert groups(read(save("1 1\n1 2\n2 3\n2 4\n2 5\n"), G)) == [{1, 2}, {3, 4, 5}]
+
+
+def test_a_table_that_gives_only_groups_of_one_is_refused(save):
+    with pytest.raises(tk.InputError, match="every group one member"):
+        tk.read_cover(save("Red,Blue\n1,5\n2,4\n3,6\n4,7\n"), G)
+
+
 def test_groups_of_two_in_a_cmty_file_are_no_table(save):
     assert groups(tk.read_cover(save("1 2\n2 3\n", "g.cmty"), G)) == [{1, 2}, {2, 3}]
 

@@ -85,6 +85,7 @@ def test_a_table_as_saved_reads_like_a_clean_one(load, text):
         "1,2,{'a': 1, 'b': 2}\n2,3,{}\n3,4,{}\n",
         ",0,1\n0,1,2\n1,2,3\n2,3,4\n",
         "p,q,w\n1,2,3\n2,3,1\n3,4,2\n",
+        "1: 2\n2: 3\n3: 4\n4:\n",
         "FromNodeId\tToNodeId\n1\t2\n2\t3\n3\t4\n",
     ],
 )

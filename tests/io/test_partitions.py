@@ -49,6 +49,14 @@ def test_numbered_nodes_are_matched_by_label(save, text):
     assert read_partition(save(text), NUMBERED).communities() == [{0, 1}, {2, 3}]
 
 
+@pytest.mark.parametrize("header", ["X,person,cluster", "No,student,class", "rank,user_id,community"])
+def test_row_numbers_are_not_the_nodes(save, header):
+    body = "0,3,1\n1,0,0\n2,2,1\n3,1,0\n"
+    assert read_partition(save(f"{header}\n{body}"), NUMBERED).communities() == [{0, 1}, {2, 3}]
+    with pytest.raises(tk.InputError, match="both 'Nr' and 'Kind' may name the nodes"):
+        read_partition(save(f"Nr,Kind,cluster\n{body}"), NUMBERED)
+
+
 def test_lines_of_members(save):
     assert read_partition(save("0 1 3\n2\n"), NUMBERED).communities() == [{0, 1, 3}, {2}]
 

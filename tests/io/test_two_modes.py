@@ -75,6 +75,18 @@ def test_a_list_of_links_keeps_its_modes_apart(load, text, expected):
     assert {tuple(map(str, ends)) for ends in links(same)} == {tuple(map(str, ends)) for ends in expected}
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,floor,X,Y,Z\nAnn,top,1,0,1\nBob,low,0,1,0\nCy,top,0,1,1\nDi,low,0,0,1\n",
+        "name,club1,club2\nAnn,X,Z\nBob,Y,\nCy,Y,Z\nDi,Z,X\n",
+    ],
+)
+def test_a_row_with_all_of_a_nodes_links_is_not_one_link(load, text):
+    with pytest.raises(tk.InputError, match="all the links of a node"):
+        load(text, two_mode=True)
+
+
 def test_konect_declares_its_modes(load):
     g = load("% bip posweighted\n% 3 2 2\n1 1 2\n1 2 1\n2 1 1\n", "out.g")
     assert (g.two_mode, links(g)) == (True, {("L1", "R1"): 2, ("L1", "R2"): 1, ("L2", "R1"): 1})

@@ -1,5 +1,6 @@
 """Which two columns hold a link's ends: those so named, or else the first two that can hold nodes."""
 
+import re
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -53,8 +54,8 @@ class EndFinder:
             if source == target:
                 raise InputError(f"source and target are both the column {self.names[source]!r}; name two")
             return (source, target), ()
-        if len(free) > 2 and not chosen and not self.two_mode:
-            self._check_no_third_end(*free[:3])
+        if len(free) > 1 and not chosen and not is_unnamed(self.names[free[0]]):
+            self._check_one_link_a_row(*free[:_SEARCHED_COLUMNS])
         while len(free) > 2 and (self._numbers_the_rows(*free[:3]) or self._holds_times(*free[:3])):
             free = free[1:]
         if chosen:
@@ -100,20 +101,34 @@ class EndFinder:
             raise self._unclear(f", since {self.names[start]!r} and {self.names[end]!r} may be times")
         return False
 
-    def _check_no_third_end(self, first: int, second: int, third: int) -> None:
-        """Refuse a survey that has a row for each node, and a column for each of its choices."""
+    def _check_one_link_a_row(self, first: int, second: int, *others: int) -> None:
+        """Refuse a survey that has a row for each node, and its choices in several columns or in one cell."""
         owners = self.sample(first)
-        may_be_nodes = not has_numbers(self.sample(third)) or self._are_counted(second, third)
-        if not may_be_nodes or len(set(owners)) < max(len(owners), 4) or is_unnamed(self.names[first]):
+        if len(set(owners)) < max(len(owners), 4):
             return
-        if min(self._likeness(first, second), self._likeness(second, third)) >= _ALIKE:
+        lists = [names for cell in self.sample(second) if len(names := re.split(r" *[,;|] *", cell)) > 1]
+        if 2 * sum(map(set(owners).issuperset, lists)) > len(lists):
+            raise self._unclear(f", since {self.names[second]!r} has lists of nodes, and a link needs a row")
+        if self.two_mode:
+            ticked = [at for at in others if set(self.sample(at)) <= {"0", "1"}]
+            if len(ticked) > 2 or (others and self._are_counted(second, others[0])):
+                raise self._unclear(", since each row seems to have all the links of a node")
+        elif others and self._are_choices(first, second, *others):
             raise InputError(
-                f"each row seems to list a node's neighbours, in {self.names[second]!r}, "
-                f"{self.names[third]!r} and so on",
+                f"each row seems to list a node's neighbours, from {self.names[second]!r} on",
                 "read the file with {format:'adjlist'}"
                 + (" and {header:True}" if self.headed else "")
                 + f", or for one link in each row, {self.advice}",
             )
+
+    def _are_choices(self, first: int, second: int, third: int, *others: int) -> bool:
+        """Whether three columns all hold nodes. Numbers may be weights or link ids, unless headings tell."""
+        if has_numbers(self.sample(third)):
+            goes_on = any(self.names[at].endswith("3") for at in others[:1])
+            link_ids = not goes_on and self._numbers_the_rows(first, second, third)
+            if link_ids or not self._are_counted(second, third):
+                return False
+        return min(self._likeness(first, second), self._likeness(second, third)) >= _ALIKE
 
     def _numbers_the_rows(self, first: int, second: int, third: int) -> bool:
         """Whether the first of three columns is an index, as pandas and R write, or the links' ids."""
@@ -174,7 +189,7 @@ class EndFinder:
         tails, heads, left, right = map(self.sample, (a, b, first, second))
         if 2 * min(len(set(tails)), len(set(heads))) < min(len(set(left)), len(set(right))):
             return False  # classes or grades, of which there are fewer than nodes
-        if not has_numbers(heads):
+        if not has_numbers(heads):  # words seldom recur by chance
             odd_one = own == 0 and (has_numbers(left) or len(set(right)) < len(set(heads)))
             return likeness(tails, heads) > (0 if odd_one else max(2 * own, _ALIKE))
         if self._are_roles(first, second) or not has_numbers(left + right) or not cells.are_ids(heads):
@@ -183,8 +198,10 @@ class EndFinder:
             signs = self._are_roles(a, b) or cells.are_periods(left, right)
             return signs and likeness(tails, heads) > max(2 * own, _ALIKE)
         if a == first and len(set(heads)) < len(set(right)):
-            return False
-        if len(left) <= _FEW_ROWS:
-            ticks = is_clock(left) and len(tails[0]) == len(heads[0])
-            return a == second and own == 0 and (ticks or (len(left) > 3 and likeness(tails, heads) == 1))
+            return False  # a relation between the ends has fewer names than they have
+        if len(left) <= _FEW_ROWS:  # too few to tell weights from nodes, but for the plainest cases
+            ticks = a == second and is_clock(left) and len(tails[0]) == len(heads[0])
+            mixed = has_numbers(left) != has_numbers(right)
+            plain = likeness(tails, heads) > (_ALIKE_NUMBERS if mixed else 0.9)
+            return own == 0 and (ticks or (plain and len(left) > 3))
         return likeness(tails, heads) > max(0 if count_rows(left) else 2 * own, _ALIKE_NUMBERS)

@@ -223,7 +223,7 @@ def _from_workbook(book: Workbook, format: str, options: Options, finds_nodes: b
 def _from_rows(rows: Rows, format: str, options: Options) -> Parsed:
     if format in ("matrix", "adjlist", "sif"):
         _refuse_options(options, format, "time", "missing")
-    if format in ("adjlist", "sif"):
+    if format in ("adjlist", "sif") or (format == "csv" and adjacency.has_colons(rows)):
         graph = adjacency.neighbor_lists(rows.after(bool(options.header)), skip=int(format == "sif"))
         return dialects.with_stated_direction(graph, rows.comments)
     of_links = [options.source, options.target, options.time] != [None] * 3 or konect.kind(rows.comments)

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from toolkit._util.arrays import Floats, Ints
 from toolkit._util.wording import some
@@ -242,13 +243,19 @@ def _incidence(rows: Rows, options: Options) -> Parsed:
     return replace(from_cells(labels, sources, len(body) + targets, values), modes=modes, notes=body.notes)
 
 
+def has_colons(rows: Rows) -> bool:
+    """Whether the rows are like `a: b c`."""
+    return all(row[0].endswith(":") for row in rows.head(TOP_ROWS))
+
+
 def neighbor_lists(rows: Rows, skip: int = 0) -> Parsed:
     """The graph of rows that give a node, `skip` other cells, and then its neighbours."""
     cells, owners, _ = rows.rest(1 + skip)
     filled = ~among(cells, [""])
     if (broken := among(rows.column(0), [""]) | ((rows.widths > 1) & (rows.widths <= 1 + skip))).any():
         raise InputError(f"{rows.quote(int(broken.argmax()))} lacks a source or a target")
-    codes, names = encode(plain_integers(unescaped(pa.concat_arrays([rows.column(0), cells.filter(filled)]))))
+    firsts = pc.utf8_rtrim(rows.column(0), ":") if has_colons(rows) else rows.column(0)
+    codes, names = encode(plain_integers(unescaped(pa.concat_arrays([firsts, cells.filter(filled)]))))
     labels, codes = in_id_order(as_labels(names), codes)
     return Parsed(
         labels, codes[owners[filled]], codes[len(rows) :], None, listing="adjacency", notes=rows.notes

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from toolkit._util.arrays import Ints
 from toolkit._util.wording import counted, some
-from toolkit.core.cells import count_rows, is_clock, is_number
+from toolkit.core.cells import MISSING, count_rows, is_clock, is_number
 from toolkit.core.columns import directed_rows, link_columns, pick, with_directions
 from toolkit.core.labels import in_id_order
 from toolkit.core.modes import split_modes
@@ -23,7 +23,7 @@ from toolkit.io.tables.columns import Columns, unescaped
 from toolkit.io.tables.link_header import split_link_header
 from toolkit.io.tables.names import GAPS, doubts, tidied
 from toolkit.io.tables.rows import Rows
-from toolkit.io.values import MISSING, Where, as_labels, numbers
+from toolkit.io.values import Where, as_labels, numbers
 
 
 def from_rows(rows: Rows, options: Options, ncol: bool = False) -> Parsed:

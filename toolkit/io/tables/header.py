@@ -8,11 +8,10 @@ import pandas as pd
 
 from toolkit._util.wording import counted
 from toolkit.core import headings
-from toolkit.core.cells import TOP_ROWS, has_numbers, is_number
+from toolkit.core.cells import MISSING, TOP_ROWS, has_numbers, is_number
 from toolkit.errors import InputError, Note
 from toolkit.io.strings import among
 from toolkit.io.tables.rows import Rows
-from toolkit.io.values import MISSING
 
 _MOST_TITLES = 30
 
@@ -108,7 +107,8 @@ def _is_title(rows: Rows, top: list[list[str]], at: int) -> bool:
     """Whether a row names no node, and is one cell, stands above a header, or shows two other signs."""
     row, following, body = top[at], top[at + 1], top[len(top) // 2 :]
     cells, widths = [cell for cell in row if cell] or [""], set(map(len, body))
-    if (len(cells) == 1 and (row[0] or len(row) != min(widths))) or cells[0].endswith(":"):
+    labelled = cells[0].endswith(":") and not top[-1][0].endswith(":")  # as in `Source: a survey`
+    if labelled or (len(cells) == 1 and (row[0] or len(row) != min(widths))):
         title = max(widths) > 1
     else:
         prose = not set(" ".join(row).lower().split()).isdisjoint(headings.TITLE) and not are_headings(row)

@@ -6,14 +6,13 @@ import numpy as np
 import pyarrow as pa
 
 from toolkit._util.wording import counted
-from toolkit.core.cells import TOP_ROWS, has_numbers, is_number
+from toolkit.core.cells import MISSING, TOP_ROWS, has_numbers, is_number
 from toolkit.core.headings import end_columns, has_heading, is_counted_pair, is_heading
 from toolkit.errors import InputError
 from toolkit.io.options import Options
 from toolkit.io.strings import among, encode
 from toolkit.io.tables.header import are_headings, is_numeric, recur, split_header
 from toolkit.io.tables.rows import Rows
-from toolkit.io.values import MISSING
 
 _FIRM = {"source", "target", "from", "to", "src", "dst"}
 

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from toolkit._util.arrays import Ints
 from toolkit._util.wording import counted, some
-from toolkit.core.cells import TOP_ROWS, is_number
+from toolkit.core.cells import TOP_ROWS, is_number, likeness
 from toolkit.core.columns import Column, member_columns, pick
 from toolkit.core.headings import is_called
 from toolkit.core.labels import are_consecutive
@@ -72,14 +72,21 @@ class MembershipReader:
         """The same for groups that may overlap. `by_line` says that each row is one."""
         firsts = self.lookup.find(unescaped(rows.column(0)))
         pairs = rows.widths.max() == 2 and (rows.widths.min() == 2 or not self._lists_groups(rows))
-        if self._is_table() or (not by_line and (pairs or not self.lookup.knows(rows.row(0)))):
-            return self.from_table(self.lookup.table(rows, self.options.header, self.node, self.community))
+        each_node = np.array_equal(np.sort(firsts), np.arange(len(self.lookup.labels)))
+        tabular = pairs or not self.lookup.knows(rows.row(0)) or (each_node and _has_unlike_columns(rows))
+        if self._is_table() or (tabular and not by_line):
+            members = self.from_table(self.lookup.table(rows, self.options.header, self.node, self.community))
+            if self.community is None and len(members) > 3 and members.is_unique:
+                raise InputError(
+                    "read as a table, it gives every group one member", "pass {node} and {community}"
+                )
+            return members
         cells, owners, _ = rows.rest(1)
         if by_line or rows.widths.max() < 2:
             return self._groups(rows)
         if (firsts < 0).all():  # each line starts with its group's name, as SNAP's circles do
             return self._members(unescaped(cells), unescaped(rows.column(0)).take(owners))
-        if np.array_equal(np.sort(firsts), np.arange(len(self.lookup.labels))):  # a node, and then its groups
+        if each_node:  # a node, and then its groups
             return self._members(unescaped(rows.column(0)).take(owners), unescaped(cells))
         return self._groups(rows)
 
@@ -179,6 +186,14 @@ class MembershipReader:
         pairs = _recut(rows, r"(?P<node>.*) (?P<community>\S+)")
         named = self.lookup.find(unescaped(pairs.column(0))) >= 0
         return pairs if named[1:].all() and named[rows.widths > 2].any() else rows
+
+
+def _has_unlike_columns(rows: Rows) -> bool:
+    """Whether even rows have a class and a score after the node, say, and not several groups."""
+    if not rows.widths.min() == rows.widths.max() > 2:
+        return False
+    table = Columns.of(rows, None)
+    return likeness(table.sample(1), table.sample(2)) == 0
 
 
 def _recut(rows: Rows, pattern: str) -> Rows:

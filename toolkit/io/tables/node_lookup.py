@@ -103,17 +103,31 @@ class NodeLookup:
         names = table.names[:_SEARCHED_COLUMNS]
         labels_first = ("node", "label", "name") if len(self._spellings) > 1 else ()
         likely = headings.find(table.names, labels_first + headings.NODE)
-        others = sorted(range(len(names)), key=lambda at: headings.is_unnamed(names[at]))
+        others = sorted(range(len(names)), key=lambda at: _unlikeliness(names[at]) if table.headed else 0)
         community = headings.find(names, headings.COMMUNITY) if avoid is None else avoid
         columns = [at for at in dict.fromkeys([likely, *others]) if at is not None and at != community] or [0]
         first = self._matched(table, columns[0])
-        enough = min(table.size, len(self.labels)) // 2 if table.headed else 0
-        if first.matches > enough and (likely is not None or not table.headed):
+        if likely is not None and table.headed and first.matches > min(table.size, len(self.labels)) // 2:
             return first
         keys = [first, *(self._matched(table, at) for at in columns[1:])]
+        if not table.headed and first.matches:  # numbered groups may come first, and are fewer than nodes
+            flipped = len(keys) == 2 and (first.nodes >= 0).all() and keys[1].matches > 2 * first.matches
+            return keys[1] if flipped else first
         # A column of ages or groups may match nodes by chance, but then it repeats them.
         single = [key for key in keys if key.matches == np.count_nonzero(key.nodes >= 0) > 0]
-        return max(single if single and single[0] is first else keys, key=lambda key: key.matches)
+        best = max(single if single and single[0] is first else keys, key=lambda key: key.matches)
+        rivals = [
+            names[key.column]
+            for key in single
+            if key.matches == best.matches == table.size > 3
+            and (key.nodes != best.nodes).any()
+            and _unlikeliness(names[key.column]) == _unlikeliness(names[best.column]) == 1
+        ]
+        if rivals:
+            raise InputError(
+                f"both {names[best.column]!r} and {rivals[0]!r} may name the nodes; call the right one 'id'"
+            )
+        return best
 
     def _matched(self, table: Columns, at: int) -> Key:
         try:
@@ -122,3 +136,8 @@ class NodeLookup:
             cells = strings([""] * table.size)
         keys = [Key(at, cells, self.find(cells, bool(by_id))) for by_id in range(len(self._spellings))]
         return max(keys, key=lambda key: key.matches)
+
+
+def _unlikeliness(name: str) -> int:
+    """How unfit a heading is for the nodes' column: 0 for `student`, 1 for `rank`, 2 above row numbers."""
+    return 2 if headings.is_unnamed(name) else int(not headings.has_heading(name))

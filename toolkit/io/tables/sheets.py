@@ -9,13 +9,14 @@ from datetime import date, time
 
 from toolkit._util.wording import some
 from toolkit.core.columns import pick
-from toolkit.core.headings import end_columns
+from toolkit.core.headings import end_columns, words
 from toolkit.errors import InputError, Note
 from toolkit.io.files import DAMAGED, unpacked_limit
 from toolkit.io.tables.rows import Rows
 
 NODE_SHEETS = ("nodes", "vertices", "elements", "actors")
 LINK_SHEETS = ("edges", "links", "connections", "ties", "relationships")
+_OTHER_SHEETS = ("attributes", "people", "readme", "notes", "about", "info", "codebook")
 MAX_CELLS = 50_000_000
 """Cells in the rectangle that a sheet uses, all of which calamine holds in memory."""
 
@@ -37,11 +38,11 @@ class Workbook:
         self._top = functools.cache(self._first_rows)
 
     def called(self, *names: str) -> str | None:
-        """The first sheet with one of these names, in any case."""
-        return next((name for name in self.names if name.strip().lower() in names), None)
+        """The first sheet with one of these names, in any case and with or without "list"."""
+        return next((name for name in self.names if _subject(name) in names), None)
 
     def rows(self, sheet: str | int | None, besides: str | None = None, of_links: bool = False) -> Rows:
-        """The rows of a sheet. By default the first with a table, or with the header `of_links`."""
+        """The rows of a sheet. By default the first with a table, or the likeliest `of_links`."""
         names = [name for name in self.names if name != besides]
         if sheet is not None:
             names = [self.names[pick("sheet", sheet, self.names, "sheet")]]
@@ -50,8 +51,7 @@ class Workbook:
         ] or names[:1]
         if not tables:
             raise InputError("the workbook has no sheets")
-        headed = (name for name in tables if len(tables) > 1 and any(map(end_columns, self._top(name))))
-        name = next(headed, tables[0]) if of_links else tables[0]
+        name = min(tables, key=self._unfit_for_links) if of_links and len(tables) > 1 else tables[0]
         if not len(rows := self._read(name)):
             raise InputError(f"the sheet {name!r} is empty", "pass {sheet} to name another")
         note = Note(f"Read the sheet {name!r} of {some(names)}.", "pass {sheet} for another")
@@ -59,7 +59,7 @@ class Workbook:
 
     def remarks(self) -> list[str]:
         """The lines of a cover sheet, and settings such as NodeXL's `Graph Type: Directed`."""
-        others = [name for name in self.names if name.strip().lower() not in NODE_SHEETS + LINK_SHEETS]
+        others = [name for name in self.names if _subject(name) not in NODE_SHEETS + LINK_SHEETS]
         others = others if len(self.names) > 1 else []
         rows = ([cell for cell in row if cell] for name in others for row in self._top(name))
         return [
@@ -67,6 +67,9 @@ class Workbook:
             for row in rows
             if len(row) == 1 or (len(row) == 2 and re.search("(?i)type|direct", row[0]))
         ]
+
+    def _unfit_for_links(self, name: str) -> tuple[bool, bool]:
+        return not any(map(end_columns, self._top(name))), _subject(name) in NODE_SHEETS + _OTHER_SHEETS
 
     def _first_rows(self, name: str) -> list[list[str]]:
         try:
@@ -85,6 +88,11 @@ class Workbook:
             raise InputError(f"the sheet {name!r} cannot be read ({error})") from None
         rows = Rows.from_lists([list(map(_text, row)) for row in cells], range(1, len(cells) + 1))
         return replace(rows, unit="row")
+
+
+def _subject(name: str) -> str:
+    """`nodes` for `Nodes`, `Node list` and `node_table`."""
+    return re.sub(r"s?(list|table)$", "s", "".join(words(name)))
 
 
 def _text(cell: object) -> str:
