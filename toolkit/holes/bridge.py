@@ -56,7 +56,7 @@ def bridge_score(
         squared_firm: The sum of the squares of those.
         stray_rate: The graph's.
     """
-    outside: Column = 1 - largest_share
+    outside: Any = 1 - largest_share
     beyond_strays = (outside - stray_rate).clip(0) / outside.clip(_TINY)
     across = firm * participation(squared_firm / (firm * firm).clip(_TINY))
     result: Column = across * beyond_strays + degree * participation(squared_shares) * _LONE_TIES
