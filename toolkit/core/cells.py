@@ -114,5 +114,5 @@ def likeness(first: list[str], second: list[str]) -> float:
         return 0.0  # two scores on one scale
     if few or not all(name.isdecimal() and len(name) < 30 for name in left | right):
         return len(left & right) / max(len(left | right), 1)
-    lows, highs = np.percentile(np.array(pairs, float), (5, 95), axis=0)
+    lows, highs = np.percentile(np.array(pairs, float), (2, 98), axis=0)
     return float(max(highs.min() - lows.max(), 0) / max(highs.max() - lows.min(), 1))
