@@ -96,7 +96,8 @@ def _encode_in_piles(columns: Sequence[Strings]) -> tuple[Ints, Strings]:
     orders, dealt = zip(*in_parallel(_dealt, blocks, size), strict=True)
     piles = [pa.chunked_array(parts) for parts in zip(*dealt, strict=True)]
     starts = np.cumsum([0, *map(len, blocks)])
-    codes, names = np.empty(size, np.int32), []
+    codes = np.empty(size, np.int32)
+    names: list[Strings] = []
     for pile, (own, distinct) in enumerate(in_parallel(encode, piles, size)):
         places = np.concatenate([start + order[pile] for start, order in zip(starts, orders, strict=False)])
         codes[places] = own + sum(map(len, names))
