@@ -17,7 +17,7 @@ TEXT = pa.large_string()
 
 _BLOCK = 1 << 17  # cells that fit in the cache
 _PILES = 32
-_MANY_CELLS = 4_000_000
+_MANY_CELLS = 1_000_000
 
 
 def strings(values: Iterable[str | None]) -> Strings:
