@@ -6,19 +6,29 @@ theme:
   features: [content.code.copy, navigation.sections]
 nav:
   - Guide: index.md
-  - Brokers: brokers.md
-  - Comparing detectors: comparing.md
-  - Pictures and the report: pictures.md
-  - Backends: backends.md
-  - Files: files.md
-  - Larger than memory: large.md
-  - Command line: cli.md
-  - Definitions: definitions.md
-  - Coming from RELISON: relison.md
-  - Coming from networkx or igraph: migrating.md
-  - Performance: performance.md
-  - API reference: api.md
-  - Contributing: contributing.md
+  - Analysis:
+      - Brokers: brokers.md
+      - How good are the rankings?: broker-evidence.md
+      - Known groups: groups.md
+      - Detectors: detectors.md
+      - Comparing detectors: comparing.md
+      - Overlap and two modes: overlap.md
+      - Added links and time: change.md
+  - In and out:
+      - Backends: backends.md
+      - Files: files.md
+      - Graph formats and writing: formats.md
+      - Larger than memory: large.md
+      - Pictures: pictures.md
+      - The report: report.md
+      - Command line: cli.md
+  - Reference:
+      - Definitions: definitions.md
+      - Coming from RELISON: relison.md
+      - Coming from networkx or igraph: migrating.md
+      - Performance: performance.md
+      - API reference: api.md
+      - Contributing: contributing.md
 validation:
   omitted_files: warn
   unrecognized_links: warn
