@@ -149,3 +149,21 @@ def test_names_that_differ_only_in_case_or_spacing_ask(twin):
     for call in (tk.as_partition, tk.as_cover):
         with pytest.raises(tk.InputError, match="differ only in case"):
             call(teams, nx.path_graph("abc"))
+
+
+@pytest.mark.parametrize("call", [tk.as_partition, tk.as_cover])
+def test_names_that_are_meant_to_differ_in_case_can_be_kept(call):
+    g, genes = nx.path_graph(3), ["Aa", "AA", "aa"]
+    with pytest.raises(tk.InputError, match="exact_names=True"):
+        call(genes, g)
+    assert tk.agreement(kept := call(genes, g, exact_names=True), kept, g)["nodes"] == 3
+    assert kept.names.tolist() == ["AA", "Aa", "aa"]
+    assert call(["a", "A", "a"], g).n_communities == 2
+
+
+def test_a_bare_list_asks_if_the_labels_are_numbers_as_text_out_of_order():
+    g, membership = nx.parse_edgelist(["0 2", "1 3"]), [0, 1, 0, 1]
+    with pytest.raises(tk.InputError, match=r"sorted\(g.nodes, key=int\)"):
+        tk.as_partition(membership, g)
+    assert tk.metrics.modularity(g, dict(zip(sorted(g.nodes, key=int), membership, strict=True))) == 0.5
+    assert tk.as_partition(range(12), nx.path_graph(map(str, range(12))))["11"] == 11

@@ -109,3 +109,37 @@ def test_new_values_fill_in_and_leave_the_others():
     back = tk.backends.to_networkx(g, partition={"c": "q"})
     assert dict(back.nodes(data="community")) == TEAMS | {"c": "q"}
     assert g.node_data["community"].to_dict() == TEAMS
+
+
+@pytest.mark.parametrize("first", [0, 1])
+@pytest.mark.parametrize(
+    "columns",
+    [
+        "index person team",
+        "X ids team",
+        "rank team user_id",
+        "age team student_id",
+        "person team",
+        "team actor",
+    ],
+)
+def test_shuffled_ids_beat_row_numbers_and_ranks(columns, first):
+    ids = np.array([2, 0, 3, 1]) + first
+    cells = {"team": ids * 0.5, "age": [31, 45, 27, 52]} | dict.fromkeys(["index", "X", "rank"], np.sort(ids))
+    table = pd.DataFrame({name: cells.get(name, ids) for name in columns.split()})
+    g = tk.as_graph(nx.path_graph(range(first, first + 4)), nodes=table)
+    assert g.node_data["team"].to_dict() == {node: node / 2 for node in ids}
+
+
+def test_columns_that_match_equally_well_in_different_orders_ask():
+    table = pd.DataFrame({"kid": [2, 0, 1], "team": list("xxy")})
+    with pytest.raises(tk.InputError, match=r"its index or in 'kid'.*'id'"):
+        tk.as_graph(nx.path_graph(3), nodes=table)
+    with pytest.raises(tk.InputError, match="shifted by 1"):
+        tk.as_graph(nx.path_graph(3), nodes=table.assign(person=[3, 1, 2]).drop(columns="kid"))
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_wide_table_joins_without_warnings():
+    wide = pd.DataFrame(np.arange(900.0).reshape(3, 300), list("cab")).add_prefix("x")
+    assert tk.as_graph(nx.path_graph("abc"), nodes=wide).node_data["x299"].tolist() == [599, 899, 299]

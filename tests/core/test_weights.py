@@ -3,6 +3,7 @@
 import igraph
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 
 import toolkit as tk
@@ -114,3 +115,25 @@ def test_the_policy(weight, names, declared, fallback, expected):
 def test_two_spellings_of_weight_ask():
     with pytest.raises(tk.InputError, match="both 'Weight', 'WEIGHT'"):
         weight_attribute(None, ["Weight", "WEIGHT"])
+
+
+@pytest.mark.parametrize("kept", ["ego >= 0", "ego != alter", "ego < alter", "ego <= alter"])
+@pytest.mark.parametrize("dtype", [int, float, bool])
+def test_a_table_of_every_pair_asks_what_its_zeros_mean(kept, dtype, tmp_path):
+    pairs = pd.DataFrame([(i, j) for i in range(6) for j in range(6)], columns=["ego", "alter"]).query(kept)
+    pairs = pairs.assign(advice=((pairs["ego"] - pairs["alter"]).abs() == 1).astype(dtype))
+    with pytest.raises(tk.InputError, match=r"every pair.*weight='advice'"):
+        tk.as_graph(pairs)
+    assert tk.as_graph(pairs, weight="advice").n_edges == 5
+    assert tk.as_graph(pairs, weight=False).n_edges in (15, 21)
+    assert tk.as_graph(pairs.rename(columns={"advice": "time"})).n_edges in (15, 21)
+    pairs.astype(int).to_csv(tmp_path / "pairs.csv", index=False)
+    with pytest.raises(tk.InputError, match="every pair"):
+        tk.read(tmp_path / "pairs.csv")
+
+
+def test_a_melted_incidence_matrix_asks_too():
+    seats = pd.DataFrame({"source": list("aabbcc"), "target": list("xyxyxy"), "sits": [1, 0, 1, 1, 0, 1]})
+    with pytest.raises(tk.InputError, match="every pair"):
+        tk.as_graph(seats, two_mode=True)
+    assert tk.as_graph(seats, two_mode=True, weight="sits").n_edges == 4

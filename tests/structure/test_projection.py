@@ -1,3 +1,5 @@
+import os
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -60,3 +62,13 @@ def test_a_graph_of_one_mode_has_no_projection():
 def test_paul_revere_is_among_the_top_three_brokers(public):
     clubs = tk.read(public / "data/revere.csv", two_mode=True)
     assert "Revere.Paul" in tk.spanners(tk.project(clubs), k=3).index
+
+
+@pytest.mark.skipif(not hasattr(os, "sysconf"), reason="containers are Linux's")
+def test_the_guard_heeds_a_container(monkeypatch, tmp_path):
+    monkeypatch.setattr(projection, "_CONTAINER_LIMITS", [tmp_path / "absent", limit := tmp_path / "limit"])
+    limit.write_text("max\n")
+    assert tk.project(np.ones((20, 1))).n_edges == 190
+    limit.write_text("6400\n")
+    with pytest.raises(tk.InputError, match="190 links"):
+        tk.project(np.ones((20, 1)))

@@ -21,7 +21,9 @@ from toolkit.core.partition import Partition
 from toolkit.protocol import GraphLike, PartitionLike
 
 
-def as_cover(x: PartitionLike, g: GraphLike = None, *, partial: bool = False) -> Cover:
+def as_cover(
+    x: PartitionLike, g: GraphLike = None, *, partial: bool = False, exact_names: bool = False
+) -> Cover:
     """Make a cover, in which a node is in any number of communities.
 
     Args:
@@ -30,6 +32,7 @@ def as_cover(x: PartitionLike, g: GraphLike = None, *, partial: bool = False) ->
             or cdlib's cover; or anything that `as_partition` takes.
         g: The graph, whose order of nodes the cover takes. Some of its nodes may be in no community.
         partial: Leave out members that are not in the graph, which are otherwise an error.
+        exact_names: Keep `Sales` and `SALES` as two communities. By default they are taken for a slip.
 
     Examples:
         >>> import toolkit as tk
@@ -37,6 +40,7 @@ def as_cover(x: PartitionLike, g: GraphLike = None, *, partial: bool = False) ->
         {'a': (0,), 'b': (0, 1), 'c': (1,)}
     """
     check_flag("partial", partial)
+    check_flag("exact_names", exact_names)
     g = None if g is None else ensure_graph(g)
     if isinstance(x, Cover) and (g is None or x.nodes is g.nodes):
         return x
@@ -48,7 +52,8 @@ def as_cover(x: PartitionLike, g: GraphLike = None, *, partial: bool = False) ->
     cover = Cover.of(nodes, at[communities.notna()], communities.dropna(), method="given")
     if isinstance(x, Cover | Partition):
         return replace(cover, provenance=x.provenance)
-    check_spelling(cover.names)
+    if not exact_names:
+        check_spelling(cover.names)
     return cover
 
 

@@ -17,7 +17,14 @@ from toolkit.core.columns import member_columns
 from toolkit.core.cover import Cover
 from toolkit.core.graph import Graph
 from toolkit.core.headings import NODE, find
-from toolkit.core.labels import are_consecutive, hashable_index, label_index, label_order, node_index
+from toolkit.core.labels import (
+    are_consecutive,
+    as_numbers,
+    hashable_index,
+    label_index,
+    label_order,
+    node_index,
+)
 from toolkit.core.partition import Partition
 from toolkit.errors import InputError, InputTypeError
 from toolkit.protocol import PartitionLike
@@ -42,12 +49,15 @@ class Memberships(NamedTuple):
                 f"the membership list has {counted(len(communities), 'entry', 'entries')} for "
                 f"{counted(len(nodes), 'node')}; give one per node, or a mapping from node to community"
             )
-        if not certain and are_consecutive(nodes) and not nodes.is_monotonic_increasing:
+        numbers = as_numbers(nodes)
+        if not certain and are_consecutive(numbers) and not numbers.is_monotonic_increasing:
             raise InputError(
                 f"the nodes come in the order {some(nodes)}, so a membership list may follow that order "
                 "or their numbers",
-                "pass dict(enumerate(membership, {})) to go by number, or dict(zip(g.nodes, membership))",
-                nodes.min(),
+                "pass dict({}) to go by number, or dict(zip(g.nodes, membership))",
+                f"enumerate(membership, {nodes.min()})"
+                if numbers is nodes
+                else "zip(sorted(g.nodes, key=int), membership)",
             )
         return Memberships(nodes, communities)
 
@@ -152,7 +162,8 @@ def check_spelling(names: pd.Index) -> None:
         if spellings.setdefault(key, name) != name:
             raise InputError(
                 f"the communities {spellings[key]!r} and {name!r} differ only in case or punctuation",
-                "spell them alike if they are one, or else rename one",
+                "spell them alike if they are one; if they are two, rename one, "
+                "or use toolkit.as_partition(x, g, exact_names=True), or as_cover likewise",
             )
 
 

@@ -18,7 +18,9 @@ from toolkit.errors import InputError, InputTypeError
 from toolkit.protocol import GraphLike, PartitionLike
 
 
-def as_partition(x: PartitionLike, g: GraphLike, *, partial: bool = False) -> Partition:
+def as_partition(
+    x: PartitionLike, g: GraphLike, *, partial: bool = False, exact_names: bool = False
+) -> Partition:
     """Match a partition to a graph's nodes, by label.
 
     Args:
@@ -27,6 +29,7 @@ def as_partition(x: PartitionLike, g: GraphLike, *, partial: bool = False) -> Pa
             attribute's name; or a membership list in the order of `g.nodes`.
         g: The graph.
         partial: Keep only the nodes that are in the graph and have a community, as a known truth needs.
+        exact_names: Keep `Sales` and `SALES` as two communities. By default they are taken for a slip.
 
     Raises:
         InputError: A node is missing, unknown to the graph, or in two communities; two names differ
@@ -38,6 +41,7 @@ def as_partition(x: PartitionLike, g: GraphLike, *, partial: bool = False) -> Pa
         {'a': 0, 'b': 0, 'c': 1}
     """
     check_flag("partial", partial)
+    check_flag("exact_names", exact_names)
     g = ensure_graph(g)
     if isinstance(x, Partition):
         if x.nodes is g.nodes:
@@ -47,7 +51,8 @@ def as_partition(x: PartitionLike, g: GraphLike, *, partial: bool = False) -> Pa
     memberships = memberships_of(x, g).in_order_of(g.nodes)
     _refuse_offset(memberships, g)
     p = _matched(memberships, g, partial)
-    check_spelling(p.names)
+    if not exact_names:
+        check_spelling(p.names)
     return replace(p, provenance={"method": "given", **({"attribute": x} if isinstance(x, str) else {})})
 
 

@@ -1,5 +1,6 @@
 """From a source to a graph: the one place that settles direction, weights and repeats."""
 
+import contextlib
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -11,6 +12,7 @@ from toolkit._util.arrays import TOLERANCE, Flags, Floats, Ints, frozen, inverse
 from toolkit._util.checks import check_choice, check_flag
 from toolkit._util.wording import counted, some
 from toolkit.core.graph import Graph
+from toolkit.core.headings import TIME, is_called
 from toolkit.core.labels import label_order, node_index, zeros_and_ones
 from toolkit.core.links import Links
 from toolkit.core.modes import with_modes
@@ -173,8 +175,35 @@ def _weighed(rows: _Draft, source: Source, weight: Weight) -> _Draft:
     name = source.weight_name(weight)
     if name is not None:
         return _with_weights(rows, source.edge_data[name]())
+    if weight is None and source.listing == "table" and source.edge_data and _lists_every_pair(rows, source):
+        _refuse_unread_zeros(source)
     _note_unused(rows, list(source.edge_data))
     return rows
+
+
+def _lists_every_pair(rows: _Draft, source: Source) -> bool:
+    """Whether the rows are a matrix's cells, or one triangle of them. Three nodes are so by chance."""
+    n = len(rows.nodes)
+    if source.modes is None:
+        sizes = [n * n, n * (n - 1), n * (n + 1) // 2, n * (n - 1) // 2]
+    else:
+        second = int(np.count_nonzero(source.modes))
+        sizes = [second * (n - second)] if 1 < second < n - 1 else []
+    return n > 3 and len(rows.sources) in sizes and len(rows.merged(directed=True)) == len(rows.sources)
+
+
+def _refuse_unread_zeros(source: Source) -> None:
+    """A survey that lists every pair marks those with no tie by 0, and would give the complete graph."""
+    for name, fetch in source.edge_data.items():
+        zeros = 0
+        with contextlib.suppress(InputError):  # a column of text
+            zeros = int(pd.Series(fetch()).isin([0, False]).sum())
+        if zeros > 1 and not is_called(str(name), TIME):
+            raise InputError(
+                f"the table lists every pair of nodes, and {name!r} is 0 for {zeros:,} of them",
+                "pass {weight:{!r}} to link the others, or {weight:False} to link them all",
+                name if isinstance(name, str) else True,
+            )
 
 
 def _without_unit_weights(rows: _Draft, source: Source) -> _Draft:
@@ -259,6 +288,10 @@ def _from_either_end(rows: _Draft, parallel: str) -> _Draft:
     if rows.weights is None and parallel == "merge":
         return rows.holding(rows.merged(directed=False))
     arcs = rows.holding(rows.merged(directed=True, count=True))
+    rising = arcs.where(arcs.sources <= arcs.targets)
+    falling = arcs.where(arcs.sources >= arcs.targets).merged(directed=False)
+    if falling.same_as(Links(falling.n, rising.sources, rising.targets, rising.weights, directed=False)):
+        return rising  # the usual case, which needs less sorting
     low, high = (arcs.merged(directed=False, combine=pick) for pick in (np.minimum, np.maximum))
     assert low.weights is not None
     assert high.weights is not None

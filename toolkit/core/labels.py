@@ -1,6 +1,7 @@
 """Node labels: holding any hashable in an index, and label order."""
 
 import contextlib
+import re
 from collections.abc import Hashable, Iterable
 from numbers import Real
 from typing import Any
@@ -13,6 +14,7 @@ from toolkit._util.wording import some
 from toolkit.errors import InputError, InputTypeError
 
 _TEXT: Any = pd.Index([""]).dtype  # Python objects before pandas 3
+_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,18}")
 
 
 def label_index(labels: Iterable[Hashable], name: str = "node") -> pd.Index:
@@ -121,6 +123,13 @@ def are_consecutive(labels: pd.Index) -> bool:
     return (
         labels.dtype.kind == "i" and len(labels) > 0 and int(labels.max()) - int(labels.min()) < len(labels)
     )
+
+
+def as_numbers(labels: pd.Index) -> pd.Index:
+    """Text as integers if every label is a plainly written one, and otherwise the labels themselves."""
+    if labels.dtype.kind == "O" and all(isinstance(x, str) and _INTEGER.fullmatch(x) for x in labels):
+        return label_index(map(int, labels))
+    return labels
 
 
 def in_id_order(labels: pd.Index, codes: Ints) -> tuple[pd.Index, Ints]:

@@ -8,9 +8,18 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 import pandas as pd
 
-from toolkit._util.arrays import Ints, inverse
+from toolkit._util.arrays import Ints
 from toolkit._util.wording import counted, some
-from toolkit.core.labels import are_consecutive, are_names, hashable_index, label_index, node_index, repeats
+from toolkit.core.headings import FILLER, ROLE, is_unnamed, words
+from toolkit.core.labels import (
+    are_consecutive,
+    are_names,
+    as_numbers,
+    hashable_index,
+    label_index,
+    node_index,
+    repeats,
+)
 from toolkit.core.source import Source
 from toolkit.errors import InputError, InputTypeError
 
@@ -65,9 +74,7 @@ def with_node_table(source: _S, table: pd.DataFrame) -> _S:
     source = replace(source, labels=labels, node_data=dict(node_data.items()), notes=(*source.notes, *notes))
     if source.listing != "table" or source.ids is not None:
         return source
-    return _reordered(
-        source, labels, labels.argsort() if are_consecutive(labels) else np.r_[listed, unlisted]
-    )
+    return source.reordered(labels.argsort() if are_consecutive(labels) else np.r_[listed, unlisted])
 
 
 def checked_table(table: object, option: str) -> pd.DataFrame:
@@ -83,7 +90,7 @@ def checked_table(table: object, option: str) -> pd.DataFrame:
 
 def filled_in(table: pd.DataFrame, values: pd.DataFrame, rows: Ints) -> pd.DataFrame:
     """A table with new values in some rows. The other rows keep theirs, or have gaps in a new column."""
-    result, everyone = table.reset_index(drop=True), pd.RangeIndex(len(table))
+    result, everyone = dict(table.reset_index(drop=True).items()), pd.RangeIndex(len(table))
     for name, column in values.set_axis(pd.Index(rows)).items():
         kept = result[name].drop(rows).dropna() if name in result else column[:0]
         if len(kept):
@@ -92,42 +99,59 @@ def filled_in(table: pd.DataFrame, values: pd.DataFrame, rows: Ints) -> pd.DataF
             column = column.infer_objects()
         gaps_would_retype = len(column) < len(table) and column.dtype.kind in "biu"
         result[name] = (column.convert_dtypes() if gaps_would_retype else column).reindex(everyone)
-    return result.set_axis(table.index)
+    return pd.DataFrame(result, everyone).set_axis(table.index)
 
 
 def _find_key(table: pd.DataFrame, labels: pd.Index, ids: pd.Index | None, is_bare: bool) -> _Key:
     """The best match among the columns that say that they name nodes, or else among the likely ones."""
     counts_rows = table.index.names == [None] and table.index.dtype.kind in "iu"
-    stated: list[Hashable] = [] if counts_rows else [None]
-    stated += [name for name in table.columns if name and _KEY_NAME.fullmatch(str(name))]
+    index = _matched(None, table.index, labels, None if counts_rows else ids)
+    stated = [] if counts_rows else [index]
     stated += [
-        name
-        for name in table.columns[:1]
-        if re.search(r"[ _.]id$|I[dD]$", str(name)) and are_names(table[name])
+        _matched(name, table[name], labels, ids)
+        for at, name in enumerate(table.columns)
+        if (name and _KEY_NAME.fullmatch(str(name)))
+        or (at == 0 and re.search(r"[ _.]id$|I[dD]$", str(name)) and are_names(table[name]))
     ]
-    likely = [name for at, name in enumerate(table.columns) if at == 0 or table[name].dtype.kind == "O"]
-    for columns in (stated, [None, *likely]):
-        keys = [
-            _matched(None, table.index, labels, None if counts_rows else ids)
-            if name is None
-            else _matched(name, table[name], labels, ids)
-            for name in columns
-            if name is None or name in stated or are_names(table[name])
-        ]
-        best = max(keys, key=lambda key: key.matches, default=None)
-        if best is not None and (best.matches or is_bare or not len(labels)):
-            row_numbers = (
-                best.column is None and counts_rows and table.index.equals(pd.RangeIndex(len(table)))
-            )
-            if row_numbers and best.matches < len(labels):
-                raise InputError(
-                    f"the node table's row numbers do not cover the graph's {counted(len(labels), 'label')}",
-                    _STATE_THE_KEY,
-                )
-            return best
-    raise InputError(
-        f"no column of the node table names the graph's nodes, such as {some(labels, most=3)}", _STATE_THE_KEY
-    )
+    best = max(stated, key=lambda key: key.matches, default=None)
+    if best is None or not (best.matches or is_bare or not len(labels)):
+        best = _likeliest_key(table, index, labels, ids)
+    if not (best.matches or is_bare or not len(labels)):
+        raise InputError(
+            f"no column of the node table names the graph's nodes, such as {some(labels, most=3)}",
+            _STATE_THE_KEY,
+        )
+    row_numbers = best is index and counts_rows and table.index.equals(pd.RangeIndex(len(table)))
+    if row_numbers and best.matches < len(labels):
+        raise InputError(
+            f"the node table's row numbers do not cover the graph's {counted(len(labels), 'label')}",
+            _STATE_THE_KEY,
+        )
+    return best
+
+
+def _likeliest_key(table: pd.DataFrame, index: _Key, labels: pd.Index, ids: pd.Index | None) -> _Key:
+    """Ranks and row numbers match numbered nodes as well as their ids do, so a heading decides, or we ask."""
+    keys = [index]
+    for at, (name, column) in enumerate(table.items()):
+        if (at == 0 or column.dtype.kind in "Oiu") and are_names(column):
+            key = _matched(name, column, labels, ids)
+            if at == 0 or column.dtype.kind == "O" or _heads_nodes(name) or key.matches == len(labels):
+                keys.append(key)
+    most = max(key.matches for key in keys)
+    keys = [key for key in keys if _heads_nodes(key.column) and 2 * key.matches > most] or keys
+    best = max(keys, key=lambda key: key.matches)
+    for key in keys:
+        if key.matches == best.matches and not np.array_equal(key.nodes, best.nodes):
+            rivals = ("its index" if x.column is None else repr(x.column) for x in (best, key))
+            raise InputError(f"the node table may name the nodes in {' or in '.join(rivals)}", _STATE_THE_KEY)
+    return best
+
+
+def _heads_nodes(name: Hashable) -> bool:
+    """Whether a column is called `person` or `student_id`, say."""
+    ending = "".join(words(str(name))[-1:])
+    return not is_unnamed(str(name)) and ending in (*ROLE, *FILLER, "ids")
 
 
 def _matched(column: Hashable, values: Any, labels: pd.Index, ids: pd.Index | None) -> _Key:
@@ -141,8 +165,7 @@ def _matched(column: Hashable, values: Any, labels: pd.Index, ids: pd.Index | No
         prefixes = ["", f"{values.name}:"] if values.name is not None else [""]
         spellings = [label_index([f"{prefix}{label}" for label in written]) for prefix in prefixes]
     else:
-        plain = all(isinstance(label, str) and re.fullmatch(r"0|-?[1-9][0-9]*", label) for label in written)
-        spellings = [label_index(map(int, written))] if plain else []
+        spellings = [as_numbers(written)]
     keys += [_Key(column, spelled, labels.get_indexer(spelled)) for spelled in spellings]
     return max(keys, key=lambda key: key.matches)
 
@@ -192,16 +215,3 @@ def _with_isolates(source: _S, key: _Key, table: pd.DataFrame) -> _S:
     if "mode" not in table and len(added) != 1:
         raise InputError(f"cannot tell the mode of {some(key.labels[new])}", "add a column 'mode' of 0 and 1")
     return replace(source, modes=np.r_[modes, np.broadcast_to(added, new.sum())])
-
-
-def _reordered(source: _S, labels: pd.Index, order: Ints) -> _S:
-    moved = inverse(order)
-    sources, targets = source.ends(len(labels))
-    return replace(
-        source,
-        labels=labels[order],
-        sources=moved[sources],
-        targets=moved[targets],
-        node_data={name: x.take(order).reset_index(drop=True) for name, x in source.node_data.items()},
-        modes=None if source.modes is None else np.asarray(source.modes)[order],
-    )

@@ -1,15 +1,16 @@
 """What an adapter or a file reader hands over: nodes and rows, with nothing settled yet."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from toolkit._util.arrays import Flags, Ints
+from toolkit._util.arrays import Flags, Ints, inverse
 from toolkit._util.wording import counted
+from toolkit.core.labels import label_index
 from toolkit.core.weights import Weight, weight_attribute
 from toolkit.errors import InputError, InputTypeError
 
@@ -63,6 +64,21 @@ class Source:
         if len(sources) != len(targets):
             raise InputError(f"there are {len(sources):,} link sources but {len(targets):,} targets")
         return sources, targets
+
+    def reordered(self, order: Ints) -> Self:
+        """The same graph with its nodes in another order."""
+        places, (sources, targets) = inverse(order), self.ends(len(order))
+        return replace(
+            self,
+            labels=label_index(self.labels)[order],
+            sources=places[sources],
+            targets=places[targets],
+            node_data={
+                name: pd.Series(x).take(order).reset_index(drop=True) for name, x in self.node_data.items()
+            },
+            ids=None if self.ids is None else self.ids[order],
+            modes=None if self.modes is None else np.asarray(self.modes)[order],
+        )
 
 
 def _positions(ends: ArrayLike, n: int) -> Ints:

@@ -36,7 +36,6 @@ from toolkit.io.formats import (
     parquet,
     ucinet,
 )
-from toolkit.io.formats.node_declarations import reordered
 from toolkit.io.formats.node_file import beside
 from toolkit.io.options import Options, Parsed
 from toolkit.io.tables.columns import Columns
@@ -124,7 +123,7 @@ def read(
     )
     parsed = read_source(as_path(path), options, format, nodes)
     if are_consecutive(parsed.labels) and not parsed.labels.is_monotonic_increasing:
-        parsed = reordered(parsed, parsed.labels.argsort())
+        parsed = parsed.reordered(parsed.labels.argsort())
     with naming(path):
         return build_graph(parsed, directed, weight, parallel, two_mode=two_mode)
 

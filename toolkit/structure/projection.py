@@ -1,7 +1,9 @@
 """`project`: from a two-mode graph to the graph of one of its modes."""
 
+import contextlib
 import os
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,6 +20,7 @@ from toolkit.protocol import GraphLike
 
 WEIGHTS = ("count", "newman", "jaccard")
 _BYTES_PER_LINK = 64  # with the views that an analysis of the projection builds
+_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
 def project(g: GraphLike, mode: int = 0, weight: str = "count", *, max_degree: int | None = None) -> Graph:
@@ -116,5 +119,11 @@ def _pairs(n: ArrayLike) -> Floats:
 
 
 def _memory() -> int:
-    """The machine's memory in bytes. Windows does not say, and is taken to have 16 GB."""
-    return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") if hasattr(os, "sysconf") else 16 * 10**9
+    """The bytes that the machine or its container has. Windows does not say, and is taken to have 16 GB."""
+    if not hasattr(os, "sysconf"):
+        return 16 * 10**9
+    limits = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")]
+    for path in _CONTAINER_LIMITS:
+        with contextlib.suppress(OSError, ValueError):  # no such file, or "max"
+            limits.append(int(Path(path).read_text()))
+    return min(limits)

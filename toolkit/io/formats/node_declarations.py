@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from toolkit._util.arrays import Floats, Ints, inverse, run_starts, stable_order
+from toolkit._util.arrays import Floats, Ints, run_starts, stable_order
 from toolkit.core.modes import labels_apart
 from toolkit.errors import InputError
 from toolkit.io.formats.hints import Hints
@@ -183,20 +183,6 @@ def linkless_graph(
         hints.names.get(key, key): attribute(cells, kinds.get(key)) for key, cells in columns.items()
     }
     return Parsed(labels, [], [], False, node_data=node_data, notes=notes, ids=ids)
-
-
-def reordered(graph: Parsed, order: Ints) -> Parsed:
-    """The same graph with its nodes in another order."""
-    places = inverse(order)
-    return replace(
-        graph,
-        labels=graph.labels[order],
-        sources=places[np.asarray(graph.sources, int)],
-        targets=places[np.asarray(graph.targets, int)],
-        node_data={name: pd.Series(values).array[order] for name, values in graph.node_data.items()},
-        ids=None if graph.ids is None else graph.ids[order],
-        modes=None if graph.modes is None else np.asarray(graph.modes)[order],
-    )
 
 
 def two_mode_graph(first: pd.Index, second: pd.Index, rows: Ints, columns: Ints, weights: Floats) -> Parsed:

@@ -15,7 +15,7 @@ from toolkit.errors import InputError
 from toolkit.io.files import utf8
 from toolkit.io.formats.adjacency import filled_cells
 from toolkit.io.formats.hints import Hints
-from toolkit.io.formats.node_declarations import fetched, linkless_graph, reordered
+from toolkit.io.formats.node_declarations import fetched, linkless_graph
 from toolkit.io.formats.pajek.sections import (
     node_values,
     pick_network,
@@ -84,7 +84,7 @@ def _with_modes(graph: Parsed, first_mode: int, own_order: str) -> Parsed:
     graph = replace(graph, labels=labels, modes=modes, directed=True)
     if len(own_order) != len(labels):
         return graph
-    return reordered(graph, inverse(np.argsort(list(own_order), kind="stable")))
+    return graph.reordered(inverse(np.argsort(list(own_order), kind="stable")))
 
 
 def _links(keyword: str, rows: Rows, n: int, first_mode: int, own_ids: Strings | None) -> _Links:
