@@ -117,6 +117,14 @@ def test_modularity_is_as_high_as_igraphs_on_real_graphs(public, file):
     assert mean_modularity(g, "native", 5) >= mean_modularity(g, "igraph", 5) - 0.002
 
 
+def test_modularity_is_as_high_as_igraphs_on_a_large_graph_with_faint_communities():
+    rng = np.random.default_rng(0)
+    sources, targets = rng.integers(5000, size=(2, 52_000))
+    targets = np.where(rng.random(52_000) < 0.26, sources // 50 * 50 + targets % 50, targets)
+    g = tk.as_graph(list(zip(sources.tolist(), targets.tolist(), strict=True)))
+    assert mean_modularity(g, "native", 5) >= mean_modularity(g, "igraph", 5) - 0.002
+
+
 def test_a_large_graph_gives_its_planted_communities():
     groups = np.random.default_rng(0).permutation(6000).reshape(-1, 30)
     rows = [(u, v) for group in groups.tolist() for u in group for v in group if u < v]
@@ -153,8 +161,8 @@ def test_each_kernel_is_compiled_once():
         case = random_case(seed, most=40)
         tk.leiden(case.graph(), initial=random_communities(case, seed), fixed=case.nodes[:1])
         tk.leiden(case.graph(), 1, objective="cpm", max_size=3)
-    kernels = (getattr(_kernels.leiden, name) for name in ("move", "group", "refine", "merge"))
-    assert [len(kernel.signatures) for kernel in kernels] == [1] * 4
+    kernels = (getattr(_kernels.leiden, name) for name in ("move", "group", "refine", "merge", "renumber"))
+    assert [len(kernel.signatures) for kernel in kernels] == [1] * 5
 
 
 def test_the_igraph_engine_keeps_its_partitions():

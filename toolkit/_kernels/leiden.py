@@ -255,6 +255,18 @@ def merge(
 
 
 @kernel
+def renumber(labels: Ints, numbers: Ints) -> None:
+    """Number the labels from 0 as they first appear, in place. `numbers` comes as a zero for each label."""
+    count = 0
+    for v in range(uint64(len(labels))):
+        label = uint32(labels[v])
+        if numbers[label] == 0:
+            count += 1
+            numbers[label] = count
+        labels[v] = numbers[label] - 1
+
+
+@kernel
 def links_inside(sources: Ints, targets: Ints, community: Ints, inside: Flags) -> None:
     """Mark the links within a community, without the 64-bit copies of their ends that NumPy would make."""
     for e in range(uint64(len(sources))):

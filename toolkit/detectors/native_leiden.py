@@ -4,17 +4,17 @@ import zlib
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from toolkit import _kernels
 from toolkit._util.arrays import Flags, Floats, Ints, frozen
 from toolkit._util.threads import stop_if_abandoned
 from toolkit.core.links import Links
-from toolkit.detectors.objectives import Masses, modularity_masses
+from toolkit.detectors.objectives import Masses, modularity_masses, score
 
 _UNWEIGHTED = frozen(np.ones(1))
 _MOST_SWEEPS = 8  # of one level: later ones gain little, and a call must end for Ctrl-C to be heard
-_LARGE = 50_000  # links, from which the opening stands for the first round and is no longer an extra
+_LARGE = 50_000  # links, from which a longer opening may stand for the first round
+_SETTLED = 0.015  # it does, unless the other rounds gain more than this share of the weight
 _BLOCKS = 1024  # nodes are shuffled in blocks, since a full shuffle waits on memory
 
 
@@ -34,16 +34,20 @@ def leiden_membership(
     result is a fixed point: as the `start` of another such run with that seed, it comes back unchanged.
     No community grows past `max_size`.
     """
-    search = _Search(links, masses or modularity_masses(links), fixed, max_size, np.random.default_rng(seed))
-    membership = renumbered(search.opening() if start is None else start)
+    fixed = fixed if fixed is not None and fixed.any() else None
+    masses = masses or modularity_masses(links)
+    search = _Search(links, masses, fixed, max_size, np.random.default_rng(seed))
+    large = start is None and len(links) >= _LARGE
+    membership = renumbered(search.opening(_MOST_SWEEPS if large else 3) if start is None else start)
     while rounds < 0:  # each round draws by the partition alone, so an idle one would be idle again
         search.rng = np.random.default_rng([seed, zlib.crc32(membership.data)])
         before, membership = membership, renumbered(search.round(search.graph, membership))
         if np.array_equal(before, membership):
             return membership
-    if start is None and len(links) >= _LARGE and rounds > 1:
-        rounds -= 1
-    for _ in range(rounds):
+    opening = membership
+    for _ in range(rounds - 1):
+        membership = search.round(search.graph, membership)
+    if not (large and rounds > 1 and _gain(links, masses, opening, membership) <= _SETTLED):
         membership = search.round(search.graph, membership)
     # A round ends by moving large parts, which leaves some single nodes on the wrong side.
     if search.move(search.graph, np.arange(links.n), membership):
@@ -53,8 +57,10 @@ def leiden_membership(
 
 
 def renumbered(labels: Ints) -> Ints:
-    """The same groups, numbered from 0 in the order of their first nodes."""
-    return pd.factorize(labels)[0].astype(np.int32)
+    """The same groups, numbered from 0 in the order of their first nodes. Labels may be negative."""
+    labels = np.subtract(labels, labels.min(initial=0), dtype=np.int32)
+    _kernels.leiden.renumber(labels, np.zeros(labels.max(initial=0) + 1, np.int32))
+    return labels
 
 
 class _Level(NamedTuple):
@@ -85,12 +91,12 @@ class _Search:
         columns = np.ones((links.n, 4))
         columns[:, 0], columns[:, 1], columns[:, 3] = *masses, 0 if fixed is None else fixed
         self.graph = _Level(indptr, indices, _UNWEIGHTED if weights is None else weights, columns.ravel())
-        self.max_size, self.rng = float(max_size or np.inf), rng
+        self.any_fixed, self.max_size, self.rng = fixed is not None, float(max_size or np.inf), rng
         self.scratch = np.empty(4 * links.n), np.empty(2 * links.n, np.int32)  # `held` and `met`
         # Levels take turns in these rows. Only the memory that they write is ever claimed.
         self.rows = [(np.empty(len(indices), np.int32), np.empty(len(indices))) for _ in range(2)]
 
-    def opening(self) -> Ints:
+    def opening(self, sweeps: int) -> Ints:
         """Communities from scratch: a few sweeps, and a round on the groups that they form.
 
         The first sweep is at a higher resolution, or hubs would gather nodes of several communities.
@@ -98,7 +104,7 @@ class _Search:
         n = len(self.graph.indptr) - 1
         groups = np.arange(n, dtype=np.int32)
         self.move(self.graph, self.shuffled(n), groups, resolution=4.0, sweeps=1)
-        self.move(self.graph, np.arange(n), groups, sweeps=3)
+        self.move(self.graph, np.arange(n), groups, sweeps=sweeps)
         groups = renumbered(groups)
         count = int(groups.max(initial=-1)) + 1
         above = self.merge(self.graph, groups, count)
@@ -117,7 +123,7 @@ class _Search:
                 break
             level, community = self.merge(level, part, parts), whole[:parts]
             parts_by_level.append(part)
-        membership = _held_together(part, community, level.fixed)
+        membership = _held_together(part, community, level.fixed) if self.any_fixed else part
         for part in reversed(parts_by_level):
             membership = membership.take(part)
         return membership
@@ -127,7 +133,7 @@ class _Search:
     ) -> bool:
         """Move nodes in place, and say whether any moved. It uses `order` up."""
         stop_if_abandoned()
-        lead = np.where(level.fixed, np.inf, -1.0)
+        lead = np.where(level.fixed, np.inf, -1.0) if self.any_fixed else np.full(len(order), -1.0)
         return _kernels.leiden.move(
             *level, *self.scratch, order, community, lead, self.max_size, resolution, sweeps
         )
@@ -148,10 +154,12 @@ class _Search:
         return order[order < n]
 
 
+def _gain(links: Links, masses: Masses, before: Ints, after: Ints) -> float:
+    return (score(links, after, masses) - score(links, before, masses)) / links.total
+
+
 def _held_together(pieces: Ints, community: Ints, fixed: Flags) -> Ints:
     """Join the pieces of each community that hold fixed nodes."""
-    if not fixed.any():
-        return pieces
     anchored = np.isin(pieces, pieces[fixed])
     return renumbered(np.where(anchored, ~community, pieces))
 

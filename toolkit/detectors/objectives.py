@@ -30,7 +30,7 @@ def modularity_masses(links: Links, resolution: float = 1.0) -> Masses:
 
 
 def _modularity(links: Links, membership: Ints, resolution: float) -> float:
-    return _score(links, membership, modularity_masses(links, resolution)) / (links.total or np.nan)
+    return score(links, membership, modularity_masses(links, resolution)) / (links.total or np.nan)
 
 
 def _cpm_masses(links: Links, resolution: float) -> Masses:
@@ -42,11 +42,12 @@ def _cpm(links: Links, membership: Ints, resolution: float) -> float:
     """On leidenalg's scale: ordered pairs, among them a node with itself if the graph has any loop."""
     arcs_per_link = 1 if links.directed else 2
     self_pairs = arcs_per_link * links.n if len(links.loopless) < len(links) else 0
-    score = _score(links, membership, _cpm_masses(links, resolution))
-    return arcs_per_link * score + resolution * (links.n - self_pairs)
+    value = score(links, membership, _cpm_masses(links, resolution))
+    return arcs_per_link * value + resolution * (links.n - self_pairs)
 
 
-def _score(links: Links, membership: Ints, masses: Masses) -> float:
+def score(links: Links, membership: Ints, masses: Masses) -> float:
+    """The weight inside communities, less Σ out(c)·in(c)."""
     inside = np.empty(len(links), bool)
     _kernels.leiden.links_inside(links.sources, links.targets, membership.astype(np.int32), inside)
     weight = np.count_nonzero(inside) if links.weights is None else (links.weights * inside).sum()
