@@ -1,4 +1,5 @@
 import networkx as nx
+import numpy as np
 import pytest
 
 import toolkit as tk
@@ -46,6 +47,13 @@ def test_two_communities_of_karate_are_the_best_known():
     assert tk.metrics.modularity(KARATE, tk.leiden(KARATE, n_communities=2)) == pytest.approx(
         0.3718, abs=5e-5
     )
+
+
+@pytest.mark.parametrize("count", [2, 10])
+def test_a_few_communities_are_not_a_giant_and_its_crumbs(public, count):
+    g = tk.read(public / "data" / "ca-GrQc.txt.gz").largest_component()
+    ours, greedy = (tk.detect(g, name, n_communities=count) for name in ("leiden", "fast_greedy"))
+    assert tk.metrics.modularity(g, ours) > 0.9 * tk.metrics.modularity(g, greedy)
 
 
 def test_a_small_community_joins_its_best_tied_neighbour():
@@ -121,6 +129,13 @@ def test_a_hierarchy_finds_the_cliques_that_modularity_merges():
     levels = tk.hierarchy(ring := nx.ring_of_cliques(200, 5), max_size=9)
     assert levels["level_0"].nunique() < 100
     assert tk.as_partition(levels.iloc[:, -1], ring) == tk.as_partition({v: v // 5 for v in ring}, ring)
+
+
+def test_a_hierarchy_does_not_peel_a_hub_level_by_level():
+    weights = np.random.default_rng(0).pareto(1, 600) + 1
+    graph = nx.star_graph(3000)
+    graph.add_weighted_edges_from((2 * i + 1, 2 * i + 2, w / 100) for i, w in enumerate(weights))
+    assert tk.hierarchy(graph).shape[1] <= 3
 
 
 def test_a_hierarchy_cuts_a_clique_and_takes_an_empty_graph():

@@ -12,12 +12,14 @@ from toolkit.detectors.native_leiden import leiden_membership, renumbered
 from toolkit.detectors.objectives import modularity_masses
 from toolkit.protocol import GraphLike
 
+_NEARLY_WHOLE = 0.9  # of a community's nodes; or a hub would shed a few leaves at each of many levels
+
 
 def hierarchy(g: GraphLike, max_size: int = 50, *, resolution: float = 1.0, seed: int = 0) -> pd.DataFrame:
     """Leiden communities, each split again by Leiden as a graph of its own until none exceeds `max_size`.
 
-    A community that fits passes down unchanged. One that modularity would leave whole, such as a
-    clique, is cut into connected parts that fit.
+    A community that fits passes down unchanged. Where modularity would keep over nine tenths of one
+    together, as in a clique or a star, those are cut into connected parts that fit.
 
     Args:
         g: The graph.
@@ -44,9 +46,8 @@ def hierarchy(g: GraphLike, max_size: int = 50, *, resolution: float = 1.0, seed
     levels = [leiden_membership(g.links, int(seed), modularity_masses(g.links, float(resolution)))]
     while (large := np.bincount(above := levels[-1]) > max_size).any():
         below = _split(g.links, above, large, float(resolution), int(seed))
-        parts = np.bincount(above[np.unique(below, return_index=True)[1]])
-        if (whole := large & (parts == 1)).any():
-            unsplit = np.bincount(below[whole[above]], minlength=below.max() + 1) > 0
+        parent_sizes = np.bincount(above)[above[np.unique(below, return_index=True)[1]]]
+        if (unsplit := np.bincount(below) > np.maximum(max_size, _NEARLY_WHOLE * parent_sizes)).any():
             below = _split(g.links, below, unsplit, float(resolution), int(seed), int(max_size))
         levels.append(below)
     columns = {f"level_{i}": detected_partition(g, level).codes for i, level in enumerate(levels)}

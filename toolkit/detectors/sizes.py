@@ -152,7 +152,10 @@ class SizeLimits:
 
 
 def _nearest_above(count: int, search: Callable[[float], Ints], resolution: float) -> list[Ints]:
-    """The memberships with `count` communities or the fewest more, among those that a bisection meets."""
+    """Memberships with at least `count` communities, from a bisection: the nearest, and the first.
+
+    The first is there because a low resolution tends to give one giant and some crumbs.
+    """
     low, high, resolution = 0.0, math.inf, resolution or 1.0
     enough: list[Ints] = []
     for _ in range(_MOST_RESOLUTIONS):
@@ -165,4 +168,4 @@ def _nearest_above(count: int, search: Callable[[float], Ints], resolution: floa
         if excess == 0 or high < 1.01 * low:
             break
         resolution = math.sqrt(low * high) if low and high < math.inf else 4 * low or high / 4
-    return sorted(enough, key=np.max)[:_MOST_MERGED] or [membership]
+    return enough[:1] + sorted(enough[1:], key=np.max)[:_MOST_MERGED] or [membership]
