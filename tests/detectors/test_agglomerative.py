@@ -3,7 +3,7 @@ import networkx as nx
 import pytest
 
 import toolkit as tk
-from toolkit.detectors import agglomerative
+from toolkit.detectors import agglomerative, merging_cost
 
 METHODS = [("walktrap", "community_walktrap"), ("fast_greedy", "community_fastgreedy")]
 
@@ -50,11 +50,33 @@ def test_many_small_components(name):
 @pytest.mark.parametrize(
     ("name", "graph", "message"),
     [
-        ("walktrap", lambda: igraph.Graph.Ring(15_001), "15,000 nodes in a component"),
-        ("walktrap", lambda: igraph.Graph.Full(708), "250,000 links in a component"),
-        ("fast_greedy", lambda: igraph.Graph.Star(10_002), "10,000 neighbours of a node"),
+        ("walktrap", lambda: igraph.Graph.Ring(40_001), "40,000 nodes in a component"),
+        ("walktrap", lambda: igraph.Graph.Tree(14_521, 120), "150,000,000 pairs of nodes within 4"),
+        ("walktrap", lambda: igraph.Graph.Full_Bipartite(100, 4_001), "4,000 neighbours of one node"),
+        ("fast_greedy", lambda: igraph.Graph.Star(8_002), "8,000 neighbours of one node"),
+        ("fast_greedy", lambda: igraph.Graph.Tree(250_501, 500), "a node and a link within 8"),
     ],
 )
 def test_a_graph_past_the_limits_is_refused(name, graph, message):
     with pytest.raises(tk.InputError, match=message):
         tk.detect(graph(), name)
+
+
+@pytest.mark.parametrize(
+    ("name", "graph"),
+    [
+        ("walktrap", lambda: igraph.Graph.Lattice([150, 150])),
+        ("walktrap", lambda: igraph.Graph.Full(750)),
+        ("fast_greedy", lambda: igraph.Graph.Ring(600_000)),
+    ],
+)
+def test_a_large_graph_that_takes_seconds_is_not_refused(name, graph):
+    links = tk.as_graph(graph()).links
+    assert merging_cost.check_cost(links, links.components(), name, steps=4) is None
+
+
+def test_near_pairs_are_exact_on_a_small_graph():
+    graph = nx.gnm_random_graph(60, 70, seed=1)
+    near = [u for v in graph if graph[v] for u in nx.ego_graph(graph, v, 3)]
+    expected = len(near), round(sum(graph.degree[u] for u in near) / 2)
+    assert merging_cost._near_pairs(tk.as_graph(graph).links, 3) == expected

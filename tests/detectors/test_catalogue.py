@@ -146,6 +146,15 @@ def test_label_propagation_keeps_tied_labels_on_a_long_path():
     assert p.sizes.min() >= 2
 
 
+def test_label_propagation_refuses_only_a_long_chain_of_falling_weights():
+    path = igraph.Graph.Ring(20_000, circular=False)
+    path.es["weight"] = range(1, 20_000)
+    with pytest.raises(tk.InputError, match="a chain of 19,998 links"):
+        detect(path, "label_propagation")
+    path.es["weight"] = [1 + e % 10 for e in range(19_999)]
+    assert detect(path, "label_propagation").sizes.tolist() == [11] + [10] * 1998 + [9]
+
+
 def test_label_propagation_does_not_flood_planted_groups():
     chances = np.full((15, 15), 0.008)
     np.fill_diagonal(chances, [0.16] * 3 + [0.6] * 12)

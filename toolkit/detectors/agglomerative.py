@@ -1,37 +1,21 @@
 """igraph's detectors that merge communities two at a time, and the cut of their dendrograms."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
 from toolkit import _kernels
 from toolkit._util.arrays import TOLERANCE, Floats, Ints, levels, stable_order
 from toolkit._util.checks import check_integer
-from toolkit._util.progress import log
 from toolkit.core.graph import Graph
 from toolkit.core.links import Links
 from toolkit.core.partition import Partition
 from toolkit.detectors.membership import detected_partition
+from toolkit.detectors.merging_cost import check_cost
 from toolkit.detectors.sizes import SizeLimits
-from toolkit.errors import InputError
 from toolkit.structure.igraph_calls import call_detector
 
-
-class _Method(NamedTuple):
-    """igraph's name for a method, and the most that it is given in one component."""
-
-    name: str
-    nodes: int
-    links: int
-    neighbours: int  # of one node: both methods are cubic on a star
-
-
-_METHODS = {
-    "walktrap": _Method("walktrap", 15_000, 250_000, 4_000),  # it keeps up to nodes² probabilities
-    "fast_greedy": _Method("fastgreedy", 500_000, 500_000, 10_000),
-}
-_SLOW_FROM = 1e8  # the sum of squared degrees
+_IGRAPH_NAMES = {"walktrap": "walktrap", "fast_greedy": "fastgreedy"}
 _WHOLE_UP_TO, _BATCH = 10_000, 1_000  # nodes
 
 
@@ -52,10 +36,10 @@ def _agglomerated(g: Graph, method: str, n_communities: int | None, **settings: 
     limits.check(g)
     links = g.links.folded
     components = links.components()
-    _check_size(links, components, method)
+    check_cost(links, components, method, **settings)
     pairs, merits = [np.empty((0, 2), np.int64)], [np.empty(0)]
     for nodes, batch in _batches(links, components):
-        sides, gains = _merges(batch, _METHODS[method].name, *settings.values())
+        sides, gains = _merges(batch, _IGRAPH_NAMES[method], *settings.values())
         pairs.append(nodes[sides if n_communities else sides[: _best_level(gains)]])
         merits.append(np.minimum.accumulate(gains))  # so that a batch's merges keep their order
     made = np.concatenate(pairs)
@@ -63,22 +47,6 @@ def _agglomerated(g: Graph, method: str, n_communities: int | None, **settings: 
         made = made[stable_order(levels(-np.concatenate(merits)))[: links.n - n_communities]]
     membership = Links.merged(links.n, made[:, 0], made[:, 1], None, directed=False).components()
     return detected_partition(g, membership, folded=True, method=method, **settings, **limits.given)
-
-
-def _check_size(links: Links, components: Ints, method: str) -> None:
-    most, neighbours = _METHODS[method], np.diff(links.undirected.adjacency.indptr)
-    for what, counts, limit in (
-        ("nodes in a component", np.bincount(components), most.nodes),
-        ("links in a component", np.bincount(components[links.sources]), most.links),
-        ("neighbours of a node", neighbours, most.neighbours),
-    ):
-        if (count := counts.max(initial=0)) > limit:
-            raise InputError(
-                f"{method} takes at most {limit:,} {what}, and this graph has {count:,}",
-                "{detector:'leiden'} has no such limit",
-            )
-    if (neighbours.astype(np.float64) ** 2).sum() > _SLOW_FROM:
-        log.warning("%s is slow on a graph of this size or with such hubs, and may take minutes.", method)
 
 
 def _batches(links: Links, components: Ints) -> Iterator[tuple[Ints, Links]]:
