@@ -3,8 +3,10 @@ from types import SimpleNamespace
 
 import igraph
 import networkx as nx
+import numpy as np
 import pandas as pd
 import pytest
+from scipy.sparse import csr_array
 
 import toolkit as tk
 from tests.graphs import BARBELL, HALVES, parse
@@ -87,3 +89,9 @@ def test_a_node_goes_where_its_ties_weigh_most(build):
     assert tk.as_cover(GROUPS).to_partition(build("ab cd de f"))["d"] == 0  # the larger of equals
     p = tk.as_cover([set("ab"), set("bc")]).to_partition(build("cb ed a"))
     assert p.to_series().to_dict() == {"a": 0, "b": 1, "c": 1, "d": 2, "e": 3}
+
+
+@pytest.mark.parametrize("form", [np.array, csr_array, pd.DataFrame, lambda x: pd.DataFrame(x, dtype=bool)])
+def test_a_membership_matrix_is_not_taken_for_groups(form):
+    cover = tk.as_cover(form([[1, 0], [1, 1], [0, 1], [0, 0]]), nx.path_graph(4))
+    assert cover.communities() == [{0, 1}, {1, 2}]

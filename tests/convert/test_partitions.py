@@ -167,3 +167,9 @@ def test_a_bare_list_asks_if_the_labels_are_numbers_as_text_out_of_order():
         tk.as_partition(membership, g)
     assert tk.metrics.modularity(g, dict(zip(sorted(g.nodes, key=int), membership, strict=True))) == 0.5
     assert tk.as_partition(range(12), nx.path_graph(map(str, range(12))))["11"] == 11
+
+
+def test_a_restricted_partition_does_not_claim_the_quality_of_the_whole():
+    p = tk.leiden(nx.path_graph(6))
+    assert p.restricted(nx.path_graph(6)).provenance == p.provenance
+    assert p.provenance.keys() - p.restricted(nx.path_graph(3)).provenance.keys() == {"quality"}

@@ -143,3 +143,12 @@ def test_columns_that_match_equally_well_in_different_orders_ask():
 def test_a_wide_table_joins_without_warnings():
     wide = pd.DataFrame(np.arange(900.0).reshape(3, 300), list("cab")).add_prefix("x")
     assert tk.as_graph(nx.path_graph("abc"), nodes=wide).node_data["x299"].tolist() == [599, 899, 299]
+
+
+@pytest.mark.parametrize(("label", "written"), [(str, int), (str, str), (str, float), (int, float)])
+def test_a_shift_is_refused_however_the_numbers_are_held(label, written):
+    g = nx.path_graph(map(label, range(5)))
+    with pytest.raises(tk.InputError, match="shifted by 1"):
+        tk.as_graph(g, nodes=pd.DataFrame({"id": map(written, range(1, 6)), "age": 30}))
+    with pytest.raises(tk.InputError, match="counts its nodes from 1"):
+        tk.as_partition(dict.fromkeys(map(written, range(1, 6)), "x"), g, partial=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping
 from itertools import repeat
+from operator import is_
 from typing import Any
 
 import numpy as np
@@ -29,10 +30,16 @@ def load(graph: Any) -> Source:
     node_data = _node_data(graph.nodes())
     labels, notes = take_labels(node_data, ids)
     directed = hasattr(graph, "predecessors")
-    edge_data = payload_attributes([NO_PAYLOAD if x is None else x for x in graph.edges()])
+    edge_data = _edge_data(graph.edges())
     return Source(
         labels, ends[:, 0], ends[:, 1], directed, edge_data, PAYLOAD, node_data=node_data, notes=notes
     )
+
+
+def _edge_data(payloads: list[Any]) -> dict[Hashable, Any]:
+    if all(map(is_, payloads, repeat(None))):
+        return {}
+    return payload_attributes([NO_PAYLOAD if x is None else x for x in payloads])
 
 
 def _node_data(payloads: list[Any]) -> dict[Hashable, Any]:

@@ -70,9 +70,8 @@ def agreement_row(p: Partition | Cover, q: Partition | Cover) -> dict[str, float
         )
     if isinstance(p, Partition) and isinstance(q, Partition):
         return _measures(p.codes[in_p], q.codes[in_q]) | {"nodes": len(in_p)}
-    return cover_measures(as_cover(p).matrix(p.nodes[in_p]), as_cover(q).matrix(q.nodes[in_q])) | {
-        "nodes": len(in_p)
-    }
+    matrices = as_cover(p).matrix(p.nodes[in_p]), as_cover(q).matrix(q.nodes[in_q])
+    return cover_measures(*matrices) | {"nodes": len(in_p)}
 
 
 def most_typical(partitions: Sequence[Partition]) -> tuple[Partition, float]:
@@ -80,9 +79,8 @@ def most_typical(partitions: Sequence[Partition]) -> tuple[Partition, float]:
     likeness = np.zeros(len(partitions))
     for (i, p), (j, q) in combinations(enumerate(partitions), 2):
         row = _measures(p.codes, q.codes)
-        likeness[[i, j]] += (
-            row["ami"] if row["vi"] > 0 else 1.0
-        )  # equal runs are stable even where AMI is 0/0
+        # Equal runs are stable even where AMI is 0/0.
+        likeness[[i, j]] += row["ami"] if row["vi"] > 0 else 1.0
     best = np.argmax(likeness >= likeness.max() - TOLERANCE * len(partitions))
     return partitions[int(best)], float(ratio(likeness.mean(), len(partitions) - 1))
 

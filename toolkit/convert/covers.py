@@ -16,6 +16,7 @@ from toolkit.convert.memberships import Memberships, check_spelling, is_group, m
 from toolkit.convert.partitions import as_partition
 from toolkit.core.cover import Cover
 from toolkit.core.graph import Graph
+from toolkit.core.headings import COMMUNITY, NODE, find
 from toolkit.core.labels import hashable_index, label_index
 from toolkit.core.partition import Partition
 from toolkit.protocol import GraphLike, PartitionLike
@@ -28,8 +29,8 @@ def as_cover(
 
     Args:
         x: A list of groups; a mapping from a name to a group; a table with a row for each `node` and
-            `community`; a Series, mapping or node attribute that lists each node's communities; igraph's
-            or cdlib's cover; or anything that `as_partition` takes.
+            `community`; a Series, mapping or node attribute that lists each node's communities; a matrix
+            of 0 and 1, nodes by communities; igraph's or cdlib's cover; or any partition.
         g: The graph, whose order of nodes the cover takes. Some of its nodes may be in no community.
         partial: Leave out members that are not in the graph, which are otherwise an error.
         exact_names: Keep `Sales` and `SALES` as two communities. By default they are taken for a slip.
@@ -74,6 +75,8 @@ def _memberships(x: PartitionLike, g: Graph | None) -> Memberships:
     groups = getattr(x, "communities", x)
     if isinstance(groups, list) and not groups:  # a detector may find none
         return Memberships([], [])
+    if (rows := _from_matrix(x, g)) is not None:
+        return rows
     if isinstance(x, pd.DataFrame):
         rows = memberships_of(x, g)
         assert rows.nodes is not None
@@ -91,6 +94,24 @@ def _memberships(x: PartitionLike, g: Graph | None) -> Memberships:
             keyed_by_node |= _known(rows.nodes, g) > _known(rows.communities, g)
             return rows if keyed_by_node else Memberships(rows.communities, rows.nodes)
     return memberships_of(x, g)
+
+
+def _from_matrix(x: Any, g: Graph | None) -> Memberships | None:
+    """The memberships in a matrix of 0 and 1 with a row for each node and a column for each community."""
+    if getattr(x, "ndim", 0) != 2 or x.shape[0] <= 2:  # two rows may be groups of the nodes 0 and 1
+        return None
+    if isinstance(x, pd.DataFrame):
+        if find(list(map(str, x.columns)), NODE + COMMUNITY) is not None or not x.isin([0, 1]).all(axis=None):
+            return None
+        rows, columns = x.to_numpy(bool).nonzero()
+        return Memberships(x.index.take(rows), x.columns.take(columns))
+    if not np.isin(x.tocoo().data if hasattr(x, "tocoo") else x, [0, 1]).all():
+        return None
+    positions = pd.RangeIndex(x.shape[0])
+    nodes = Memberships(None, positions).in_order_of(positions if g is None else g.nodes).nodes
+    assert nodes is not None
+    rows, columns = x.nonzero()
+    return Memberships(label_index(nodes).take(rows), columns)
 
 
 def _by_node(nodes: pd.Index, cells: list[Any]) -> Memberships:

@@ -12,7 +12,7 @@ from toolkit.convert.graphs import ensure_graph
 from toolkit.convert.memberships import Memberships, check_spelling, memberships_of
 from toolkit.core.cover import Cover
 from toolkit.core.graph import Graph
-from toolkit.core.labels import are_consecutive, hashable_index, repeats
+from toolkit.core.labels import are_consecutive, as_numbers, hashable_index, repeats
 from toolkit.core.partition import Partition
 from toolkit.errors import InputError, InputTypeError
 from toolkit.protocol import GraphLike, PartitionLike
@@ -46,7 +46,10 @@ def as_partition(
     if isinstance(x, Partition):
         if x.nodes is g.nodes:
             return x
-        return replace(_matched(memberships_of(x, g), g, partial), provenance=x.provenance)
+        p, provenance = _matched(memberships_of(x, g), g, partial), dict(x.provenance)
+        if len(p.nodes) < len(x.nodes):
+            provenance.pop("quality", None)  # which was the whole's
+        return replace(p, provenance=provenance)
     _refuse_cover(x)
     memberships = memberships_of(x, g).in_order_of(g.nodes)
     _refuse_offset(memberships, g)
@@ -104,11 +107,12 @@ def _refuse_offset(memberships: Memberships, g: Graph) -> None:
     """Nodes 1..n of a graph of 0..n−1 would nearly all match, and each with its neighbour in the list."""
     if memberships.nodes is None or memberships.nodes is g.nodes or memberships.by_id:
         return
-    if not are_consecutive(g.nodes) or len(listed := hashable_index(memberships.nodes)) != g.n_nodes:
+    if not are_consecutive(own := as_numbers(g.nodes)):
         return
-    if are_consecutive(listed) and {listed.min(), g.nodes.min()} == {0, 1}:
+    listed = as_numbers(hashable_index(memberships.nodes))
+    if len(listed) == len(own) and are_consecutive(listed) and {listed.min(), own.min()} == {0, 1}:
         raise InputError(
-            f"the partition counts its nodes from {listed.min()}, and the graph from {g.nodes.min()}, "
-            f"so it names a node that is not in the graph: {some(listed.difference(g.nodes))}",
+            f"the partition counts its nodes from {listed.min()}, and the graph from {own.min()}, "
+            f"so it names a node that is not in the graph: {some(listed.difference(own))}",
             "number both alike",
         )

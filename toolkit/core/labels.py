@@ -126,10 +126,16 @@ def are_consecutive(labels: pd.Index) -> bool:
 
 
 def as_numbers(labels: pd.Index) -> pd.Index:
-    """Text as integers if every label is a plainly written one, and otherwise the labels themselves."""
-    if labels.dtype.kind == "O" and all(isinstance(x, str) and _INTEGER.fullmatch(x) for x in labels):
+    """Labels as integers if all are plainly written ones or whole floats, and otherwise as they are."""
+    if labels.dtype.kind == "O" and all(map(_is_integer, labels)):
         return label_index(map(int, labels))
     return labels
+
+
+def _is_integer(label: object) -> bool:
+    if isinstance(label, str):
+        return _INTEGER.fullmatch(label) is not None
+    return isinstance(label, float) and label.is_integer()
 
 
 def in_id_order(labels: pd.Index, codes: Ints) -> tuple[pd.Index, Ints]:

@@ -157,6 +157,8 @@ def _heads_nodes(name: Hashable) -> bool:
 def _matched(column: Hashable, values: Any, labels: pd.Index, ids: pd.Index | None) -> _Key:
     """Match by label or by id, as written or else as text, which may have the prefix of a mode."""
     written = hashable_index(values)
+    if values.dtype.kind == "f":  # integers that once had a gap
+        written = as_numbers(written)
     best = _Key(column, written, labels.get_indexer(written))
     if best.matches == min(len(labels), len(written)) or written.hasnans:
         return best
@@ -192,13 +194,17 @@ def _check_fit(key: _Key, labels: pd.Index, is_bare: bool) -> None:
                 f"the node table has {counted(len(key.labels), 'row')}, and the matrix {len(labels):,}",
                 "give it one for each, or number its nodes from 0",
             )
-    elif key.labels.dtype.kind == labels.dtype.kind == "i" and len(labels):
-        most = min(len(labels), len(key.labels))
-        for shift in (1, -1, key.labels.min() - labels.min()):
-            if key.matches < most == np.count_nonzero(labels.isin(key.labels - shift)):
+        return
+    most = min(len(labels), len(key.labels))
+    if key.matches == most:
+        return
+    listed, own = as_numbers(key.labels), as_numbers(labels)
+    if listed.dtype.kind == own.dtype.kind == "i":
+        for shift in (1, -1, listed.min() - own.min()):
+            if shift and np.count_nonzero(own.isin(listed - shift)) == most:
                 raise InputError(
-                    f"the node table's ids ({key.labels.min()} to {key.labels.max()}) look shifted "
-                    f"by {shift} from the graph's ({labels.min()} to {labels.max()})",
+                    f"the node table's ids ({listed.min()} to {listed.max()}) look shifted "
+                    f"by {shift} from the graph's ({own.min()} to {own.max()})",
                     "number both alike, or give the table a row for every node",
                 )
 
