@@ -66,6 +66,10 @@ def test_numbers(times, options, expected):
         ["Mon", "Tue", "Fri"],
         ["a", "b", "c"],
         ["9:00", "9:30", "10:00"],
+        ["9:15 AM", "12:30 PM", "1:00 PM"],
+        ["Spring 2020", "Fall 2020", "Spring 2021"],
+        ["Q3 20", "Q4 20", "Q1 21"],
+        ["day -2", "day -1", "day 1"],
         list(pd.period_range("2020-11", periods=3, freq="M")),
     ],
 )
@@ -92,6 +96,10 @@ def test_other_periods_have_the_order_of_their_categories_or_of_the_table():
         ["25-Mar-21", "04-Mar-21"],
         ["25/03/2021", "2021-03-04"],
         [20210325, 20210304],
+        [202103251030, 202103040000],
+        [20210325103059, 20210304000000],
+        pd.Series(pd.to_datetime(["2021-03-25", "2021-03-04"]), dtype="timestamp[us][pyarrow]"),
+        pd.Series([datetime.date(2021, 3, 25), datetime.date(2021, 3, 4)], dtype="date32[pyarrow]"),
         [1616630400, 1614902399],
         [1616630400000, 1614902399999],
         [datetime.date(2021, 3, 25), datetime.date(2021, 3, 4)],
@@ -159,6 +167,17 @@ def test_a_date_with_two_readings_asks_and_its_advice_works(cell):
     assert months == [4, 3]
 
 
+@pytest.mark.parametrize("months", [["2020-12", "2021-01"], ["2020/12", "2021/1"], ["12/2020", "01/2021"]])
+def test_months_are_dates_in_windows(months):
+    assert rows(months, "month") == dated(_2020_12=[0], _2021_01=[1])
+
+
+def test_weights_add_up_in_a_snapshot_where_all_are_1():
+    table = pd.DataFrame({"source": "a", "target": "b", "weight": [1, 1, 3], "t": [1, 1, 2]})
+    assert [g.edge_arrays()[2].tolist() for g in tk.snapshots(table, "t").values()] == [[2], [3]]
+    assert not tk.snapshots(table[:2], "t")[1].weighted
+
+
 def test_a_date_whose_readings_agree_does_not_ask():
     assert rows(["03/03/2021"]) == dated(_2021_03_03=[0])
 
@@ -174,6 +193,7 @@ def test_a_date_whose_readings_agree_does_not_ask():
         (["2021-03-04", "2021-02-30"], {}, "row 1 has '2021-02-30'.*not a date"),
         (["2021-02-30"], {}, "row 0 has '2021-02-30'"),
         (["25/03/2021", "26/03/2021", "03/27/2021"], {}, "row 2 has '03/27/2021'"),
+        (["post", "pre", "post"], {}, "order of the periods 'post', 'pre'"),
         (["spring", "autumn"], {"every": 1}, "row 0 has 'spring'"),
         (["2021-03-04"], {"time_format": "%d/%m/%Y"}, "not of the form"),
         (["2021-03-04"], {"time_format": "%Q"}, "no format of dates"),

@@ -134,6 +134,10 @@ def test_other_detectors(detector, options, count):
     assert t.metrics["n_communities"].tolist() == [count, count]
 
 
+def test_graphs_with_no_node_in_common():
+    assert events(tk.track([{"a": ["b"]}, {"c": ["d"]}])) == [(1, "birth", 1, ()), (1, "death", 0, ())]
+
+
 def test_graphs_with_nothing_in_them():
     t = tk.track([{}, {"a": []}, {"a": ["b"]}, {}])
     assert t.membership.loc["a"].tolist() == [pd.NA, 0, 0, pd.NA]

@@ -117,6 +117,22 @@ def test_people_with_no_group_are_left_out_and_counted(name, caplog):
     )
 
 
+@pytest.mark.parametrize(
+    "name", ["ei_index", "mixing_matrix", "segregation", "brokerage_test", "link_table", "community_table"]
+)
+def test_another_graphs_partition_is_refused(name):
+    g, function = tk.as_graph({0: [1, 2], 2: [3]}), getattr(tk, name)
+    for p, message in [
+        ({0: "x", 1: "x", 2: "y", 3: "y", 4: "y"}, "not in the graph: 4"),
+        (iter([{1, 2}, {4}]), "not in the graph: 4"),
+        (tk.leiden({0: [1, 2], 3: [4]}), "not in the graph: 4"),
+        (tk.leiden({0: [1, 2]}), "found on another graph"),
+        ({0: "x", 1: "x", "2": "y", "3": "y"}, "another type"),
+    ]:
+        with pytest.raises(tk.InputError, match=message):
+            function(g, p)
+
+
 @pytest.mark.parametrize("name", ["segregation", "brokerage_test", "link_table"])
 def test_two_modes_point_to_project(name):
     g = tk.as_graph([("ann", "chess"), ("bo", "chess"), ("bo", "choir")], two_mode=True)

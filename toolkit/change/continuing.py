@@ -37,8 +37,8 @@ def next_partition(
     runs: list[dict[str, Any]] = [
         {"seed": x} for x in seeds_for(detector, 3 if g.n_edges < _SMALL else 1, seed)
     ]
-    if previous:
-        runs.insert(0, {"seed": seed, "initial": previous[1]})
+    if previous and (staying := g.nodes.get_indexer(previous[1].nodes) >= 0).any():
+        runs.insert(0, {"seed": seed, "initial": previous[1].to_series()[staying]})
     results = side_by_side(
         lambda run: detect(g, detector, **{**run, **options}), runs, g, lambda _: detector, options=options
     )

@@ -1,5 +1,6 @@
 """A table of timed links, cut into a graph for each time."""
 
+import functools
 import inspect
 from collections.abc import Callable, Hashable
 from contextlib import nullcontext
@@ -103,31 +104,34 @@ def snapshots(
             f"the snapshots would hold {total:,} rows in all, and the limit is {MOST_ROWS:,}",
             "pass a longer {every}",
         )
-    cut = _cutter(source, weight)
+    graph_of = _cutter(source, order, directed, weight, parallel)
     spans = with_progress(zip(starts.tolist(), lows, highs, strict=True), "Snapshots", len(starts))
     for start, low, high in spans:
-        graphs[start] = build_graph(cut(order[low:high]), directed, weight, parallel)
+        graphs[start] = graph_of(low, high)
     if isinstance(time, str) and not time.isdecimal() and times.dtype.kind != "M":
         graphs.time_name = time
     return graphs
 
 
-def _cutter(source: Source, weight: Weight) -> Callable[[Ints], Source]:
-    """Gives the source of some rows alone. What holds for the table as a whole is settled once."""
-    labels, sources, targets = (
-        label_index(source.labels),
-        np.asarray(source.sources),
-        np.asarray(source.targets),
-    )
+def _cutter(
+    source: Source, order: Ints, directed: bool | None, weight: Weight, parallel: str
+) -> Callable[[int, int], Graph]:
+    """Gives the graph of the rows `order[low:high]`. What holds for the table as a whole is settled once."""
+    labels = label_index(source.labels)
+    sources, targets = np.asarray(source.sources), np.asarray(source.targets)
     name = source.weight_name(weight)
     weights = None if name is None else np.asarray(source.edge_data[name]())
+    # Weights count even in a snapshot whose own are all 1.
+    settled = True if weight is None and weights is not None and pd.Series(weights).ne(1).any() else weight
     attributes = {key: pd.Series(values) for key, values in source.node_data.items()}
     # A few rows may all have their mirrors by chance, and are repeats nonetheless.
     listing = source.listing if is_mirrored(sources, targets, weights) else "links"
 
-    def cut(rows: Ints) -> Source:
+    @functools.cache  # windows between two rows are alike
+    def graph_of(low: int, high: int) -> Graph:
+        rows = order[low:high]
         ends, used = pd.factorize(np.r_[sources[rows], targets[rows]], sort=True)
-        return replace(
+        part = replace(
             source,
             labels=labels.take(used),
             sources=ends[: len(rows)],
@@ -139,5 +143,6 @@ def _cutter(source: Source, weight: Weight) -> Callable[[Ints], Source]:
             two_way=None if source.two_way is None else source.two_way[rows],
             modes=None if source.modes is None else np.asarray(source.modes)[used],
         )
+        return build_graph(part, directed, settled if len(rows) else weight, parallel)
 
-    return cut
+    return graph_of

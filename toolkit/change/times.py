@@ -5,20 +5,23 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from pandas.api.types import infer_dtype
 
 from toolkit._util.arrays import Flags, Ints, inverse
+from toolkit._util.wording import some
 from toolkit.core.labels import label_index, label_order
 from toolkit.errors import InputError, InputTypeError
 from toolkit.io.values import MISSING, Where
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
+_SEASONS = ["spr", "sum", "aut", "fal"]  # winter may start a year or end it
 _MONTH = f"(?:{'|'.join(_MONTHS)})[a-z]*"
 _YEAR_FIRST = r"(?:\d{4}[/.-]\d\d?[/.-]\d|\d{8}T\d)"
 _SLASHED = r"\d\d?[/.-]\d\d?[/.-](?:\d{4}|\d\d)(?:[, ]|$)"
 _SPELLED = rf"\b\d\d?(?:st|nd|rd|th)?[ ./-]+{_MONTH}[ ,./-]+\d\d|\b{_MONTH}\.? +\d\d?(?:\D.*)?\b\d{{4}}\b"
-_PERIOD = rf"(?:\d{{4}}-\d\d|\d{{4}}-?Q\d|{_MONTH} \d{{4}})"
+_PERIOD = rf"(?:\d{{4}}[/-]\d\d?|\d\d?/\d{{4}}|\d{{4}}-?Q\d|{_MONTH} \d{{4}})"
 _SECONDS, _OFFSET = r":\d\d(?:\.\d+)? ?", r"Z|UTC|GMT|[+-]\d\d:?\d*"
 _ORDERS = {"%d/%m/%Y": (2, 1, 0), "%m/%d/%Y": (2, 0, 1), "%y/%m/%d": (0, 1, 2)}  # of year, month and day
 
@@ -38,6 +41,8 @@ def read_times(
         codes, distinct = pd.factorize(cells)
     except TypeError:
         raise InputTypeError("a time must be a number, a date or a period's name") from None
+    if isinstance(distinct.dtype, pd.ArrowDtype):
+        distinct = pd.Index(pa.array(distinct).to_pandas())
     missing = np.append(_are_gaps(distinct), True)[codes]
     if missing.any():
         raise InputError(f"{place(int(missing.argmax()))} has no time; give it one, or remove the row")
@@ -54,7 +59,7 @@ def read_times(
         return merged[codes], times
     named = times.isna() & ~distinct.astype(str).str.match(f"(?:{_YEAR_FIRST}|{_SLASHED})")
     if not measured and time_format is None and min(named.mean(), named[codes].mean()) > 0.5:
-        return _in_order(codes, distinct, _period_order(distinct))
+        return _in_order(codes, distinct, _period_order(distinct, codes))
     row = int(unreadable.argmax())
     fact = f"{place(row)} has {distinct.tolist()[codes[row]]!r:.60} for a time, which is not"
     if time_format is not None:
@@ -114,8 +119,10 @@ def _written_dates(text: pd.Index, measured: bool) -> pd.Index:
         if measured:
             dated |= text.str.fullmatch(_PERIOD, case=False)
         text = text.where(dated)
-    dates = _dates(text, "ISO8601")
-    return _dates(text, "mixed") if dates[dated].hasnans else dates  # which is lenient, and much slower
+    for form in ("ISO8601", "%Y-%m-%d %I:%M %p", "%Y-%m-%d %I:%M:%S %p"):
+        if not (dates := _dates(text, form))[dated].hasnans:
+            return dates
+    return _dates(text, "mixed")  # which is lenient, and much slower
 
 
 def _dates(text: pd.Index, form: str) -> pd.Index:
@@ -170,26 +177,41 @@ def _format_like(cell: str, form: str) -> str:
     )
 
 
-def _period_order(periods: pd.Index) -> Ints:
+def _period_order(periods: pd.Index, codes: Ints) -> Ints:
     """By year, then by wording, then by the other numbers: `wave 2` comes before `wave 10`.
 
-    Months, weekdays and single letters have their own order, and other wordings that of the table.
+    Months, weekdays, seasons and single letters have their own order. Other wordings have that of the table,
+    whose rows are in the periods `codes`.
     """
     if infer_dtype(periods) != "string":
         return label_order(label_index(periods))
-    wordings = [re.sub(r"\d+", "", name).casefold().strip(" -_/") for name in periods]
-    known = list(dict.fromkeys(wordings))
-    for names in (_MONTHS, _WEEKDAYS):
-        if all(wording[:3] in names for wording in known):
-            known = sorted(known, key=lambda wording: names.index(wording[:3]))
-    if len({wording[:-1] for wording in known}) == 1:
-        known.sort()
-    rank = {wording: at for at, wording in enumerate(known)}
+    names = [re.sub(r"(\d+)([:.\d]*) ?([ap])m$", _on_24_hours, name.casefold()) for name in periods]
+    wordings = [re.sub(r"\d+", "", name).strip(" -_/") for name in names]
+    as_listed = list(dict.fromkeys(wordings))
+    natural = _natural_order(as_listed)
+    rank = {wording: at for at, wording in enumerate(natural or as_listed)}
 
     def key(name: str, wording: str) -> tuple[Any, ...]:
         years = re.findall(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)", name)
-        years += re.findall(rf"(?i)^{_MONTH}-(\d\d)$", name)  # as Excel shows a month
-        return years, rank[wording], [int(number) for number in re.findall(r"\d{1,18}", name)]
+        years += re.findall(rf"^(?:{_MONTH}-|q\d[ '-]+)(\d\d)$", name)  # as in Nov-20 and Q4 20
+        return years, rank[wording], [int(x) for x in re.findall(r"(?:(?<!\S)-)?\d{1,18}", name)]
 
-    keys = list(map(key, periods, wordings))
-    return np.array(sorted(range(len(keys)), key=keys.__getitem__))
+    keys = list(map(key, names, wordings))
+    order = np.array(sorted(range(len(keys)), key=keys.__getitem__))
+    if not natural and (np.diff(inverse(order)[codes]) < 0).any():
+        raise InputError(
+            f"neither their names nor the rows tell the order of the periods {some(periods)}",
+            "number them, sort the rows by time, or make the column an ordered categorical",
+        )
+    return order
+
+
+def _on_24_hours(clock: re.Match[str]) -> str:
+    return f"{int(clock[1]) % 12 + (12 if clock[3] == 'p' else 0)}{clock[2]}"
+
+
+def _natural_order(wordings: list[str]) -> list[str] | None:
+    for names in (_MONTHS, _WEEKDAYS, _SEASONS):
+        if all(wording[:3] in names for wording in wordings):
+            return sorted(wordings, key=lambda wording: names.index(wording[:3]))
+    return sorted(wordings) if len({wording[:-1] for wording in wordings}) == 1 else None

@@ -22,12 +22,8 @@ _MONTHS = {1: "M|MS|ME|mo|[Mm]onths?", 3: "[Qq]|QS|QE|[Qq]uarters?", 12: "[Yy]|Y
 _WEEKS = r"[Ww]|[Ww]eeks?"
 _COUNTED = r"(\d{0,6}) *(?:%s)"
 _EPOCH, _MONDAY = pd.Timestamp("1970-01-01"), pd.Timestamp("1970-01-05")
-_UNIX_UNITS: dict[Any, float] = {
-    "s": 1e8,
-    "ms": 1e11,
-    "us": 1e14,
-    "ns": 1e17,
-}  # the count in 1973; 40 times that is in 2096
+_UNIX_UNITS: dict[Any, float] = {"s": 1e8, "ms": 1e11, "us": 1e14, "ns": 1e17}
+"""Each one's count in 1973. Forty times that is in 2096."""
 
 
 def windows(
@@ -134,19 +130,21 @@ def _plain(numbers: list[Decimal]) -> pd.Index:
 
 
 def _as_dates(times: pd.Index) -> pd.DatetimeIndex:
-    """Numbers are dates only if they are Unix times, or written as 20210325."""
+    """Numbers are dates only if they are Unix times, or written as 20210325 with or without a clock."""
     if isinstance(times, pd.DatetimeIndex):
         return times
-    if times.dtype.kind in "iu" and 10**7 <= times[0] <= times[-1] < 10**8:
-        days = pd.to_datetime(times.astype(str), format="%Y%m%d", errors="coerce")
-        if not days.hasnans:
-            return days
+    digits = len(str(times[-1]))
+    if digits in (8, 12, 14) and times.dtype.kind in "iu" and times[0] >= 10 ** (digits - 1):
+        written = pd.to_datetime(times.astype(str), format="%Y%m%d%H%M%S"[: digits - 2], errors="coerce")
+        if not written.hasnans:
+            return written
     for unit, earliest in _UNIX_UNITS.items():
         if earliest <= times[0] <= times[-1] < 40 * earliest:
             return pd.DatetimeIndex(pd.to_datetime(times.to_numpy(), unit=unit))
     raise InputError(
         f"the times are numbers from {times[0]} to {times[-1]}, whose unit is not known",
-        "give the length in that unit, such as {every:86400} for a day of seconds",
+        "give the length in that unit, such as {every:86400} for a day of seconds, "
+        "or say how they are written, as in {time_format:'%Y'}",
     )
 
 

@@ -73,7 +73,7 @@ class Mixing:
         codes = np.array(codes, np.int32)
 
         def count_mutual() -> Tally:
-            return self.mutual + Tally.of(joined(new, reverses(old, of=new)).mutual, codes, k)
+            return self.mutual + _count_mutual(joined(new, reverses(old, of=new)), codes, k)
 
         weighted = self.weighted or new.weights is not None
         return Mixing(self.sizes, self.links + Tally.of(new, codes, k), count_mutual, weighted)
@@ -118,7 +118,11 @@ class Mixing:
 
 
 def _count_mutual(links: Links, codes: Ints, k: int) -> Tally:
-    return Tally.of(links.mutual, codes, k)
+    firsts, seconds, weights = _kernels.reciprocity.mutual_pairs(
+        links.n, links.sources, links.targets, links.weights
+    )
+    pairs = Links(links.n, firsts, seconds, None if links.weights is None else weights, directed=False)
+    return Tally.of(pairs, codes, k)
 
 
 def mixing_of(g: GraphLike, p: PartitionLike) -> Mixing:
