@@ -21,6 +21,8 @@ def main():
     added_links(inputs.variant(inputs.lfr(1_000_000), directed=True, weighted=True), "directed, weighted")
     if importlib.util.find_spec("cdlib"):
         tracking()
+    print()
+    events()
 
 
 def added_links(g, kind, size=10_000):
@@ -47,6 +49,16 @@ def added_links(g, kind, size=10_000):
         mine = ours(effects, g, cached, budget=0.1)
         agree(mine.result.iloc[1, 1:], peer.result)
         versus(f"{size:,} links on {g.n_edges:,}, {kind}", "rebuilding", mine=mine, peer=peer, note=note)
+
+
+def events():
+    for mixing in (0.25, 0.4, 0.5):
+        hits = found = wanted = 0
+        for seed in range(3):
+            graphs, truth = planted.history(seed, mixing=mixing)
+            t = tk.track(graphs)
+            hits, found, wanted = hits + planted.hits(t, truth), found + len(t.events), wanted + len(truth)
+        print(f"Planted events at mixing {mixing}: precision {hits / found:.2f}, recall {hits / wanted:.2f}")
 
 
 def tracking(times=20):

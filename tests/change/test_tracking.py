@@ -97,9 +97,18 @@ def test_the_past_costs_little_modularity():
         assert modularity >= tk.metrics.modularity(graph, tk.leiden(graph)) - 0.005
 
 
-@pytest.mark.parametrize(
-    "shape", [{}, {"groups": 60, "size": 30, "churn": 0.2}]
-)  # the last, near the resolution limit
+def test_one_stray_node_makes_no_split_or_merge():
+    few = dict.fromkeys(range(100), 0)
+    many = few | dict.fromkeys(range(99, 130), 1)
+    for partitions, kind in (([few, many], "birth"), ([many, few], "death")):
+        t = tk.track([{node: [] for node in p} for p in partitions], partitions)
+        assert events(t) == [(1, kind, 1, ())]
+
+
+NEAR_THE_RESOLUTION_LIMIT = {"groups": 60, "size": 30, "churn": 0.2}
+
+
+@pytest.mark.parametrize("shape", [{}, {"mixing": 0.5}, NEAR_THE_RESOLUTION_LIMIT])
 def test_planted_events_are_found(shape):
     hits = found = wanted = 0
     for seed in range(2):

@@ -12,6 +12,12 @@ from toolkit.core.partition import Partition
 LEAST_JACCARD = 0.3
 """Of two communities that may be one: the threshold of Greene, Doyle and Cunningham (2010)."""
 
+LEAST_STAYING = 0.1
+"""A part of a merge or split needs this share of the nodes in both that the graph's turnover would give it.
+
+Or else one misplaced node would make a community of newcomers a split from that node's community.
+"""
+
 
 @dataclass(frozen=True, eq=False)
 class Overlap:
@@ -22,6 +28,8 @@ class Overlap:
     shared: Ints
     earlier_sizes: Ints  # by code, counting only the nodes in both partitions
     later_sizes: Ints
+    earlier_least: Floats  # by code, the fewest of those on which an event can rest
+    later_least: Floats
 
     @classmethod
     def of(cls, before: Partition, after: Partition) -> "Overlap":
@@ -35,6 +43,8 @@ class Overlap:
             np.asarray(pairs.weights, np.int64),
             np.bincount(earlier, minlength=before.n_communities),
             np.bincount(later, minlength=after.n_communities),
+            LEAST_STAYING * before.sizes * len(earlier) / len(before.nodes),
+            LEAST_STAYING * after.sizes * len(later) / len(after.nodes),
         )
 
     def predecessors(self) -> Ints:
@@ -60,11 +70,13 @@ class Overlap:
     def merges(self) -> Iterator[tuple[int, Ints]]:
         """Each later community to which several earlier ones gave over half of their nodes, and those."""
         mostly = 2 * self.shared > self.earlier_sizes[self.earlier]
+        mostly &= self.shared >= self.earlier_least[self.earlier]
         return _gathered(self.later[mostly], self.earlier[mostly])
 
     def splits(self) -> Iterator[tuple[int, Ints]]:
         """Each earlier community from which several later ones took over half of their nodes, and those."""
         mostly = 2 * self.shared > self.later_sizes[self.later]
+        mostly &= self.shared >= self.later_least[self.later]
         return _gathered(self.earlier[mostly], self.later[mostly])
 
 

@@ -98,7 +98,7 @@ def snapshots(
         firsts, lasts = times.searchsorted(starts), times.searchsorted(ends)
     check_count(len(starts))
     order, bounds = stable_order(codes), np.r_[0, np.bincount(codes).cumsum()]
-    lows, highs = bounds[firsts * (not cumulative)], bounds[lasts]
+    lows, highs = np.zeros_like(firsts) if cumulative else bounds[firsts], bounds[lasts]
     if (total := int((highs - lows).sum())) > MOST_ROWS:
         raise InputError(
             f"the snapshots would hold {total:,} rows in all, and the limit is {MOST_ROWS:,}",

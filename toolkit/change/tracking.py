@@ -230,11 +230,11 @@ def _lasting_names(
 def _events(overlap: Overlap, earlier: Ints, later: Ints) -> Iterator[tuple[str, int, tuple[int, ...]]]:
     """The kind, community and others of each event, given the two partitions' names by code."""
     dead, born = set(earlier.tolist()) - set(later.tolist()), set(later.tolist()) - set(earlier.tolist())
-    for kind, wholes, parts, found in (
+    for kind, wholes, parts, groups in (
         ("merge", later, earlier, overlap.merges()),
         ("split", earlier, later, overlap.splits()),
     ):
-        for code, codes in found:
+        for code, codes in groups:
             name, others = int(wholes[code]), set(parts[codes].tolist())
             yield kind, name, tuple(sorted(others - {name}))
             dead.difference_update(others, [name])

@@ -59,9 +59,7 @@ def link_table(g: GraphLike, p: PartitionLike = None) -> pd.DataFrame:
 
 
 def _common_neighbours(ties: Links) -> Ints:
-    numbered = replace(
-        ties, weights=np.arange(len(ties), dtype=np.float64)
-    )  # so rows carry the link's number
+    numbered = replace(ties, weights=np.arange(len(ties), dtype=np.float64))  # rows carry a link's number
     up_ptr, up, numbers = _kernels.triangles.upward(*numbered.adjacency)
     common = np.empty(len(ties), np.int64)
     common[numbers.astype(np.int64)] = _kernels.embeddedness.triangles_by_link(up_ptr, up)
