@@ -12,7 +12,7 @@ from toolkit.convert.graphs import ensure_graph
 from toolkit.convert.memberships import Memberships, check_spelling, memberships_of
 from toolkit.core.cover import Cover
 from toolkit.core.graph import Graph
-from toolkit.core.labels import are_consecutive, as_numbers, hashable_index, repeats
+from toolkit.core.labels import are_consecutive, as_numbers, repeats
 from toolkit.core.partition import Partition
 from toolkit.errors import InputError, InputTypeError
 from toolkit.protocol import GraphLike, PartitionLike
@@ -105,12 +105,11 @@ def _refuse_cover(x: PartitionLike) -> None:
 
 def _refuse_offset(memberships: Memberships, g: Graph) -> None:
     """Nodes 1..n of a graph of 0..n−1 would nearly all match, and each with its neighbour in the list."""
-    if memberships.nodes is None or memberships.nodes is g.nodes or memberships.by_id:
+    if not isinstance(memberships.nodes, pd.Index) or memberships.by_id or memberships.nodes.equals(g.nodes):
         return
-    if not are_consecutive(own := as_numbers(g.nodes)):
-        return
-    listed = as_numbers(hashable_index(memberships.nodes))
-    if len(listed) == len(own) and are_consecutive(listed) and {listed.min(), own.min()} == {0, 1}:
+    listed, own = as_numbers(memberships.nodes), as_numbers(g.nodes)
+    alike = len(listed) == len(own) and are_consecutive(listed) and are_consecutive(own)
+    if alike and {listed.min(), own.min()} == {0, 1}:
         raise InputError(
             f"the partition counts its nodes from {listed.min()}, and the graph from {own.min()}, "
             f"so it names a node that is not in the graph: {some(listed.difference(own))}",

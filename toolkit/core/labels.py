@@ -29,13 +29,12 @@ def label_index(labels: Iterable[Hashable], name: str = "node") -> pd.Index:
         labels = labels.tolist()
     values = np.fromiter(labels, object)
     kind = pd.api.types.infer_dtype(values, skipna=False)
-    index: pd.Index = pd.Index(values, dtype=object, name=name, tupleize_cols=False, copy=False)
     with contextlib.suppress(OverflowError, UnicodeError):  # huge integers and lone surrogates stay objects
         if kind == "integer":
-            index = pd.Index(values.astype(np.int64), name=name, copy=False)
-        elif kind == "string":
-            index = index.astype(_TEXT)
-    return index
+            return pd.Index(values.astype(np.int64), name=name, copy=False)
+        if kind == "string":
+            return pd.Index(values, dtype=_TEXT, name=name, copy=False)
+    return pd.Index(values, dtype=object, name=name, tupleize_cols=False, copy=False)
 
 
 def hashable_index(labels: Iterable[Hashable]) -> pd.Index:
@@ -120,9 +119,10 @@ def zeros_and_ones(values: Any) -> Ints | None:
 
 def are_consecutive(labels: pd.Index) -> bool:
     """Whether distinct labels are a run of integers in any order, so that they could pass for positions."""
-    return (
-        labels.dtype.kind == "i" and len(labels) > 0 and int(labels.max()) - int(labels.min()) < len(labels)
-    )
+    if labels.dtype.kind != "i" or not len(labels):
+        return False
+    values = np.asarray(labels)
+    return int(values.max()) - int(values.min()) < len(values)
 
 
 def as_numbers(labels: pd.Index) -> pd.Index:
