@@ -1,5 +1,6 @@
 import io
 import json
+import logging
 import os
 import subprocess
 import sys
@@ -11,6 +12,8 @@ import pytest
 import toolkit as tk
 from tests.graphs import BARBELL, HALVES, close
 from toolkit.cli import main
+from toolkit.cli.messages import notes_on_stderr
+from toolkit.errors import Note
 
 
 @pytest.fixture(autouse=True)
@@ -325,3 +328,46 @@ def test_a_table_of_spanners_can_be_written_with_its_graph():
     g = tk.read("b.csv")
     tk.write(g, "b.graphml", node_data=tk.cd_sha(g))
     assert tk.read("b.graphml").node_data["communities"].dropna().to_dict() == {"c": "0;1", "d": "0;1"}
+
+
+def told(capsys, command, status=0):
+    assert main(command.split()) == status
+    return capsys.readouterr().err
+
+
+@pytest.mark.parametrize("teams", ["a,x b,x c,x d,y e,y", "a,x b,x c,x d,y e,y f, z,y"])
+def test_the_advice_on_a_partition_of_other_nodes_works(capsys, run, tmp_path, teams):
+    (tmp_path / "teams.csv").write_text("\n".join(["node,community", *teams.split()]))
+    command = "metrics b.csv --unweighted --partition teams.csv --format csv"
+    assert "pass --partial" in told(capsys, command, status=2)
+    modularity = table(run(command + " --partial")).loc["modularity", "value"]
+    assert modularity == close(4 / 5 - (7 / 10) ** 2 - (3 / 10) ** 2)
+
+
+def test_advice_on_a_partition_file_names_its_own_flags(capsys, run, tmp_path):
+    with pd.ExcelWriter(tmp_path / "teams.xlsx") as book:
+        for name, teams in (("old", "xxxxxx"), ("new", "xxxyyy")):
+            frame = pd.DataFrame({"node": list("abcdef"), "team": list(teams)})
+            frame.to_excel(book, sheet_name=name, index=False)
+    command = "metrics b.csv --partition teams.xlsx --format csv --partition-sheet"
+    assert "--partition-sheet" in told(capsys, command + " other", status=2)
+    assert table(run(command + " new")).loc["n_communities", "value"] == 2
+
+
+def test_two_modes_get_communities_and_advice_that_works(capsys, run, tmp_path):
+    (tmp_path / "boards.csv").write_text("person,board\n1,1\n2,1\n3,2\n4,2\n")
+    assert table(run("analyze boards.csv --two-mode --table communities --format csv"))["size"].tolist() == [
+        3,
+        3,
+    ]
+    for command, status in {"analyze": 0, "plot": 0, "spanners": 2, "report": 2}.items():
+        assert "pass --project 0 or --project 1" in told(capsys, f"{command} boards.csv --two-mode", status)
+    assert "4 nodes, 2 links" in run("analyze boards.csv --project 0")
+    assert "4 nodes, 0 links" in run("analyze boards.csv --project 0 --max-degree 1")
+
+
+def test_a_note_is_told_once_and_advises_no_flag_that_the_command_lacks(capsys):
+    with notes_on_stderr({"header"}):
+        for option in ("{header}", "{header}", "{sample}"):
+            logging.getLogger("toolkit").warning(Note("Guessed.", f"pass {option}"))
+    assert capsys.readouterr().err == "Guessed; pass --header.\nGuessed.\n"

@@ -205,3 +205,39 @@ def test_the_caller_s_own_errors_pass():
     volumes()
     with pytest.raises(KeyError), scan("edges.csv", "members.csv"):
         raise KeyError
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("e.txt", "%%MatrixMarket matrix coordinate real general\n3 3 2\n1 2 5\n2 3 1\n", "format is mtx"),
+        ("e.txt", "dl n=3 format=edgelist1\ndata:\n1 2\n2 3\n", "format is dl"),
+        ("e.adjlist", "1 2 3\n2 3 1\n", "format is adjlist"),
+        ("e.graph", "3 3\n2 3\n1 3\n1 2\n", "format is metis"),
+        ("e.csv", ",1,2,3\n1,0,2,3\n2,2,0,1\n3,3,1,0\n", "is a matrix"),
+        ("e.txt", "% bip unweighted\n1 2\n2 3\n", "two modes"),
+        ("e.txt", "% sym dynamic\n1 2 +1 100\n2 3 +1 200\n", "add and remove"),
+        ("e.csv", "source;target;weight\n1;2;1.500\n2;3;20\n", "decimals or thousands"),
+    ],
+)
+def test_what_is_no_plain_list_of_links_is_refused(name, text, message):
+    Path(name).write_text(text)
+    with pytest.raises(tk.InputError, match=message):
+        volumes(Path(name))
+
+
+@pytest.mark.parametrize(
+    ("text", "weak_ties"),
+    [
+        ("% asym unweighted\n1 2\n2 1\n2 3\n3 2\n", 2),
+        ("# Directed\nsource,target,weight\n1,2,1\n2,1,1\n2,3,2\n3,2,5\n", 7),
+    ],
+)
+def test_mutual_arcs_stay_arcs(engine, text, weak_ties):
+    Path("edges.txt").write_text(text)
+    Path("members.csv").write_text(MEMBERS)
+    with scan("edges.txt", "members.csv", engine) as frames:
+        scores = tk.lazy.global_metrics(*frames)
+    assert scores["weak_ties"] == weak_ties
+    in_memory = tk.global_metrics(tk.read("edges.txt"), {1: 10, 2: 10, 3: 9})
+    assert scores.to_dict() == pytest.approx(in_memory.to_dict(), nan_ok=True)

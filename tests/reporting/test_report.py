@@ -47,6 +47,16 @@ class Page(HTMLParser):
         return [row[headings.index(heading)] for row in rows]
 
 
+@pytest.fixture
+def _without_pictures(monkeypatch):
+    """Drawing takes most of a report's time, and a test of its words and tables does not need it."""
+    monkeypatch.setattr("toolkit.reporting.figures.figures_of", lambda findings: {})
+    monkeypatch.setattr("toolkit.reporting.figures.explorer_of", lambda findings: "")
+
+
+words_only = pytest.mark.usefixtures("_without_pictures")
+
+
 @pytest.fixture(scope="module")
 def karate_page(tmp_path_factory):
     return tk.report(KARATE, tmp_path_factory.mktemp("report") / "karate.html", truth="club", seed=3)
@@ -60,6 +70,7 @@ def markup_page(tmp_path_factory):
     return tk.report(g, path, p, detectors={MARKUP[0]: "clpa"}, title=f"</title>{MARKUP[0]}")
 
 
+@words_only
 def test_the_numbers_are_those_of_the_partition_given(tmp_path):
     page = Page(tk.report(parse(BARBELL).graph(), tmp_path / "page.html", HALVES, runs=2))
     assert (
@@ -79,6 +90,7 @@ def test_the_numbers_are_those_of_the_partition_given(tmp_path):
     assert "under the given partition" in page.text
 
 
+@words_only
 def test_it_counts_the_runs_that_agree(tmp_path):
     g = nx.barbell_graph(6, 0)
 
@@ -111,6 +123,7 @@ def test_people_with_no_group_are_left_out_and_groups_are_described(tmp_path):
     nx.set_node_attributes(g, {node: "north" if node in "abcd" else "south" for node in g}, "office")
     page = Page(tk.report(g, tmp_path / "page.html", HALVES, runs=1, describe=["office"]))
     assert "Left out 1 node with no group." in page.text
+    assert "Kept" not in page.text
     assert page.column("communities", "Commonest office") == ["north", "south"]
     assert page.column("communities", "Its share") == ["1.000", f"{2 / 3:.3f}"]
 
@@ -123,10 +136,12 @@ def test_isolates_are_counted_apart_and_columns_are_explained(tmp_path):
     assert sorted(page.column("brokers", "Strength")) == ["3", "4"]
     assert "Betweenness follows the direction" in page.text
     assert page.column("communities", "Inside weight") == ["4", "4"]
+    assert page.column("communities", "Weight per pair") == [f"{4 / 6:.3f}"] * 2
     assert "Weight of the links between communities" in page.text
     assert all(" " in meaning for meaning in page.column("metrics", "Meaning"))
 
 
+@words_only
 def test_notes_keep_their_facts_and_lose_their_advice(tmp_path):
     g = replace(
         parse("ab").graph(), notes=(Note("Took line 1 for a header.", "pass {header:False} if it is data"),)
@@ -136,6 +151,7 @@ def test_notes_keep_their_facts_and_lose_their_advice(tmp_path):
     assert "header=" not in text
 
 
+@words_only
 def test_partitions_may_be_files(tmp_path):
     teams = tmp_path / "teams.csv"
     teams.write_text("node,team\na,red\nb,red\nc,red\nd,blue\ne,blue\nf,blue\n")
@@ -219,6 +235,7 @@ def test_a_large_graph_says_what_was_cut(tmp_path):
     assert (tmp_path / "page.html").stat().st_size < 8_000_000  # the explorer has every node
 
 
+@words_only
 def test_a_failed_detector_is_reported(tmp_path):
     path = tk.report(
         parse("ab3 bc1", directed=True).graph(),
@@ -228,6 +245,7 @@ def test_a_failed_detector_is_reported(tmp_path):
     assert "mine failed: ZeroDivisionError" in Page(path).text
 
 
+@words_only
 def test_a_file_is_read_named_and_never_overwritten(tmp_path):
     source = tmp_path / "ties.csv"
     source.write_text("source,target\na,b\n")
@@ -316,6 +334,7 @@ def test_in_chromium_the_page_reads_without_scripts_and_fits_a_phone(browser, ka
     assert tab.evaluate("document.documentElement.scrollWidth") == 375
 
 
+@words_only
 def test_the_default_report_sees_brokers_inside_merged_communities(tmp_path):
     cliques = {v: range(v + 1, v // 10 * 10 + 10) for v in range(2000)}
     page = tk.report(cliques | {-7: [0, 1, 2, 10, 11, 12]}, tmp_path / "page.html", runs=1).read_text("utf-8")

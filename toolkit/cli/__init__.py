@@ -16,7 +16,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         options = parse(arguments)
         check_destinations(options)
-        with notes_on_stderr():
+        with notes_on_stderr(vars(options)):
             deliver(options.run(options), options)
     except BrokenPipeError:  # as under `| head`; keep the exit from flushing into the closed pipe
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

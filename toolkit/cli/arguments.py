@@ -46,7 +46,7 @@ def _parser() -> ArgumentParser:
         return sub
 
     sub = command(brokers.analyze, "analyse")
-    flags.add_partition(sub)
+    flags.add_partition(sub, whole=True)
     flags.add_ranking(sub, "10")
     flags.add_leiden(sub)
     flags.add_clpa(sub)
@@ -57,7 +57,7 @@ def _parser() -> ArgumentParser:
     flags.add_clpa(sub)
 
     sub = command(metrics.metrics)
-    flags.add_partition(sub, many=True)
+    flags.add_partition(sub, many=True, whole=True)
     flags.add_detector(sub)
     flags.add_leiden(sub, whole=False)
     flags.add_clpa(sub)
@@ -88,7 +88,7 @@ def _parser() -> ArgumentParser:
     flags.add_clpa(sub)
 
     sub = command(partitions.compare)
-    flags.add_partition(sub, many=True)
+    flags.add_partition(sub, many=True, whole=True)
     flags.add_comparison(sub)
 
     sub = command(brokers.groups)
@@ -101,7 +101,7 @@ def _parser() -> ArgumentParser:
     sub.usage = "%(prog)s FILE RECOMMENDATIONS... [options]"
     about = "a file of user, candidate and score for each recommender, or a folder of them"
     sub.add_argument("recommendations", nargs="+", metavar="RECOMMENDATIONS", help=about)
-    flags.add_partition(sub, many=True)
+    flags.add_partition(sub, many=True, whole=True)
     flags.add_top(sub, "add only this many of the best links")
     sub.add_argument("--per", choices=("source", "graph"), help="what -k counts by (default: source)")
     sub.add_argument("--only", metavar="FILE", help="add only the links that are in this test graph")

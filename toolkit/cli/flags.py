@@ -23,6 +23,7 @@ def add_input(sub: ArgumentParser, optional: bool) -> None:
     add("--largest-component", action="store_const", const=True, help="leave out every other node")
     add("--two-mode", action="store_const", const=True, help="the two ends of a link are of different kinds")
     add("--project", type=int, choices=(0, 1), help="link that mode's nodes by their shared neighbours")
+    add("--max-degree", type=int, metavar="N", help="with --project, skip neighbours that join more")
     add("--input-format", metavar="NAME", help="if the file's name does not tell")
     add("--source", type=column, metavar="COLUMN", help="by name, or by position from 0")
     add("--target", type=column, metavar="COLUMN")
@@ -42,7 +43,8 @@ def add_output(sub: ArgumentParser) -> None:
     add("-o", "--output", metavar="FILE", help="write here instead of to stdout")
 
 
-def add_partition(sub: ArgumentParser, many: bool = False) -> None:
+def add_partition(sub: ArgumentParser, many: bool = False, whole: bool = False) -> None:
+    """A command takes one partition or `many`. Some need the `whole` graph to have a community."""
     add = sub.add_argument_group("a partition of your own").add_argument
     if many:
         add("--partition", nargs="+", action="extend", default=[], metavar="FILE", help=_PARTITION)
@@ -51,6 +53,11 @@ def add_partition(sub: ArgumentParser, many: bool = False) -> None:
     add("--node", type=column, metavar="COLUMN", help="the file's column of nodes")
     add("--community", type=column, metavar="COLUMN", help="the file's column of communities")
     add("--partition-header", action=BooleanOptionalAction, help="whether the file has a header row")
+    add("--partition-separator", metavar="CHARACTER")
+    add("--partition-sheet", type=column, metavar="NAME")
+    if whole:
+        about = "use only the nodes that are in the graph and in each partition"
+        add("--partial", action="store_const", const=True, help=about)
 
 
 def add_detector(sub: ArgumentParser, *aliases: str) -> None:

@@ -2,18 +2,18 @@
 
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
 import toolkit as tk
 from toolkit._util.checks import check_choice, check_integer, check_number
 from toolkit._util.wording import some
-from toolkit.cli.messages import as_flag, stage
+from toolkit.cli.messages import about_a_partition_file, as_flag, stage
 from toolkit.core.cover import Cover
 from toolkit.core.graph import Graph
 from toolkit.core.partition import Partition
-from toolkit.errors import InputError, MissingFileError
+from toolkit.errors import InputError, MissingFileError, Note
 from toolkit.holes import rankings
 from toolkit.structure.grouped import grouped_part
 
@@ -30,9 +30,14 @@ READING = (
     "two_mode",
     "missing",
 )
+PARTITION_LAYOUT = ("partition_header", "partition_separator", "partition_sheet")
 SIZES = ("min_size", "max_size", "n_communities")
 LEIDEN = ("resolution", "n_iterations", "engine", "objective", *SIZES)
 CLPA = ("vote", "max_sweeps")
+NO_BROKERS = Note(
+    "a two-mode graph has no ties within a mode, and so no brokers",
+    "pass {project:0} or {project:1} to link the nodes of that mode by what they share",
+)
 
 
 def given(options: Namespace, *names: str) -> dict[str, Any]:
@@ -58,21 +63,33 @@ def prepare(options: Namespace) -> None:
 def graph(options: Namespace) -> Graph:
     """The graph that the flags describe."""
     prepare(options)
+    if options.project is None:
+        refuse(options, ("max_degree",), "without --project")
+    else:
+        options.two_mode = True
     if options.file is None:
         if isinstance(options.weight, str) and Path(options.weight).is_file():
             raise InputError(f"--weight took {options.weight!r} for a column's name; put the file first")
-        refuse(options, (*READING, "input_format"), "without a file")
+        refuse(options, ("project", *READING, "input_format"), "without a file")
         g = tk.as_graph(tk.datasets.karate(), **given(options, *BUILDING))
     else:
         with stage(f"Reading {options.file}"):
             g = tk.read(options.file, format=options.input_format, **given(options, *BUILDING, *READING))
     if options.project is not None:
-        g = tk.project(g, options.project)
+        g = tk.project(g, options.project, max_degree=options.max_degree)
     options.whole_graph = g  # which a partition file describes
     return g.largest_component() if options.largest_component else g
 
 
-def partition(options: Namespace, name: str, g: Graph, partial: bool = False) -> Partition:
+def one_mode_graph(options: Namespace) -> Graph:
+    """The graph, for a command that has nothing to say of two modes."""
+    g = graph(options)
+    if g.two_mode:
+        raise InputError(NO_BROKERS)
+    return g
+
+
+def partition(options: Namespace, name: str, g: Graph, partial: bool = True) -> Partition:
     """The partition in a file or, if there is no such file, in a node attribute."""
     if not Path(name).exists():
         if name in g.attributes:
@@ -81,11 +98,16 @@ def partition(options: Namespace, name: str, g: Graph, partial: bool = False) ->
             raise MissingFileError(
                 f"{name} is neither a file nor one of the node attributes {some(g.attributes)}"
             )
-    keywords, trimmed = given(options, "node", "community", "encoding"), g is not options.whole_graph
-    p = tk.read_partition(
-        name, options.whole_graph, header=options.partition_header, partial=partial or trimmed, **keywords
-    )
+    trimmed = g is not options.whole_graph
+    with about_a_partition_file():
+        p = tk.read_partition(name, options.whole_graph, partial=partial or trimmed, **_columns(options))
     return tk.as_partition(p, g, partial=True) if partial else p.restricted(g)
+
+
+def _columns(options: Namespace) -> dict[str, Any]:
+    """How to read the file of a partition or a cover."""
+    keywords = given(options, *PARTITION_LAYOUT, "node", "community", "encoding")
+    return {name.removeprefix("partition_"): value for name, value in keywords.items()}
 
 
 def known_groups(options: Namespace, g: Graph) -> tuple[Graph, Partition]:
@@ -93,24 +115,41 @@ def known_groups(options: Namespace, g: Graph) -> tuple[Graph, Partition]:
     if options.partition is None:
         attributes = f", such as {some(g.attributes)}" if g.attributes else ""
         raise InputError(f"name the groups with --partition: a file, or a node attribute{attributes}")
-    return grouped_part(g, partition(options, options.partition, g, partial=True))[:2]
+    return grouped_part(g, partition(options, options.partition, g))[:2]
 
 
 def truth(options: Namespace, g: Graph) -> Partition | Cover | None:
     """`--truth` or `--truth-cover`, which may leave nodes out."""
     if options.truth_cover is not None:
         refuse(options, ("truth",), "with --truth-cover")
-        return tk.read_cover(options.truth_cover, g, partial=True)
-    return None if options.truth is None else partition(options, options.truth, g, partial=True)
+        with about_a_partition_file():
+            return tk.read_cover(options.truth_cover, g, partial=True, **_columns(options))
+    return None if options.truth is None else partition(options, options.truth, g)
 
 
-def partitions(options: Namespace, g: Graph) -> dict[str, Partition]:
-    """Each `--partition` by its file's name, or by its whole path where two have the same name."""
-    paths = list(dict.fromkeys(options.partition))
+def partitioned(options: Namespace, paths: Sequence[str]) -> tuple[Graph, dict[str, Partition]]:
+    """The graph, and each partition of it by its file's name, or by its path where two names are the same."""
+    if not paths:
+        refuse(options, ("partial",), "without --partition")
+    g, paths = graph(options), list(dict.fromkeys(paths))
+    if options.partial:
+        partitions = [partition(options, path, g) for path in paths]
+        for p in partitions:
+            g = grouped_part(g, p).g
+        partitions = [p.restricted(g) for p in partitions]
+    else:
+        partitions = [_of_every_node(options, path, g) for path in paths]
     uses = Counter(Path(path).name for path in paths)
-    return {
-        Path(path).name if uses[Path(path).name] == 1 else path: partition(options, path, g) for path in paths
-    }
+    names = [Path(path).name if uses[Path(path).name] == 1 else path for path in paths]
+    return g, dict(zip(names, partitions, strict=True))
+
+
+def _of_every_node(options: Namespace, name: str, g: Graph) -> Partition:
+    try:
+        return partition(options, name, g, partial=False)
+    except InputError as error:
+        partition(options, name, g)  # raises any fault that --partial would not mend
+        raise InputError(error.note.fact, "pass {partial} to leave out such nodes") from None
 
 
 def detected(
@@ -124,7 +163,7 @@ def ranking_partition(options: Namespace, g: Graph, method: str = "bridge") -> P
     """`--partition`, which may leave nodes out, or else the method's own under the detector's flags."""
     if options.partition is not None:
         refuse(options, ("detector", *LEIDEN, *CLPA), "with --partition")
-        return partition(options, options.partition, g, partial=True)
+        return partition(options, options.partition, g)
     keywords = given(options, "seed", *LEIDEN, *CLPA)
     with stage("Finding communities"):
         return rankings.ranking_partition(g, method, detector_name(options), **keywords)

@@ -3,18 +3,19 @@
 import logging
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 
 from toolkit._util.progress import log
-from toolkit.errors import Note
+from toolkit.errors import InputError, Note
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+_OPTION = re.compile(r"\{([a-z_]+)")  # in a note's advice
 _CLEAR_LINE = "\r\x1b[K"
-_FLAGS = {
-    ("format", None): "--input-format",
-    ("weight", "False"): "--unweighted",
-    ("directed", "False"): "--undirected",
+_RENAMED = {"format": "input_format"}
+_OPPOSITES = {
+    "weight": "--unweighted",
+    "directed": "--undirected",
 }
 
 
@@ -30,9 +31,9 @@ def as_flag(name: str, value: str) -> str:
         >>> Note("line 3 lacks a source", "pass {header:False}, or {source:0}").worded(as_flag)
         'line 3 lacks a source; pass --no-header, or --source 0'
     """
-    flag = _FLAGS.get((name, None)) or "--" + name.replace("_", "-")
+    flag = "--" + _RENAMED.get(name, name).replace("_", "-")
     if value == "False":
-        return _FLAGS.get((name, value), f"--no-{flag[2:]}")
+        return _OPPOSITES.get(name, f"--no-{flag[2:]}")
     return flag if value in ("", "True") else f"{flag} {value}"
 
 
@@ -60,15 +61,47 @@ def stage(doing: str) -> Iterator[None]:
 
 
 class _Teller(logging.Handler):
+    """Tells each note once, and its advice only if the command has the flags for it."""
+
+    def __init__(self, flags: Container[str]) -> None:
+        super().__init__()
+        self.flags = flags
+        self.told: set[str] = set()
+
     def emit(self, record: logging.LogRecord) -> None:
-        tell(record.msg if isinstance(record.msg, Note) else record.getMessage())
+        note = record.msg if isinstance(record.msg, Note) else Note(record.getMessage())
+        can_follow = all(_RENAMED.get(name, name) in self.flags for name in _OPTION.findall(note.advice))
+        if note not in self.told:
+            tell(note if can_follow else note.fact)
+        self.told.add(note)
 
 
 @contextmanager
-def notes_on_stderr() -> Iterator[None]:
+def notes_on_stderr(flags: Container[str]) -> Iterator[None]:
     """Show the library's notes without mixing them into a stage's line."""
-    log.addHandler(handler := _Teller())
+    log.addHandler(handler := _Teller(flags))
     try:
         yield
     finally:
         log.removeHandler(handler)
+
+
+@contextmanager
+def about_a_partition_file() -> Iterator[None]:
+    """Make advice name the flags of a partition's file, since `--header` and the like are the graph's."""
+
+    def renamed(note: Note) -> Note:
+        advice = re.sub(r"\{(header|separator|sheet)\b", r"{partition_\1", note.advice)
+        return Note(note.fact, advice, *note.values)
+
+    def reword(record: logging.LogRecord) -> bool:
+        record.msg = renamed(record.msg) if isinstance(record.msg, Note) else record.msg
+        return True
+
+    log.addFilter(reword)
+    try:
+        yield
+    except InputError as error:
+        raise InputError(renamed(error.note)) from None
+    finally:
+        log.removeFilter(reword)

@@ -29,6 +29,7 @@ def scan(
     separator: str | None = None,
     header: bool | None = None,
     partition_header: bool | None = None,
+    partition_separator: str | None = None,
 ) -> Iterator[tuple[Any, Any]]:
     """Open files as the `edges` and `members` of `toolkit.lazy.global_metrics`, for a `with` block.
 
@@ -41,7 +42,8 @@ def scan(
         engine: "duckdb", "polars" or "dask".
         memory_limit: What DuckDB may use before it spills to a temporary folder, such as "2GB".
         source: With `target`, `node` and `community`, the column names that the query will be given.
-        separator: With `header` and `partition_header`, for CSV files that do not make them plain.
+        separator: With `header`, `partition_header` and `partition_separator`, for CSV files that do not
+            make them plain.
 
     Examples:
         >>> import toolkit.lazy
@@ -62,6 +64,7 @@ def scan(
     from narwhals.exceptions import NarwhalsError
     from pyarrow import ArrowException
 
+    from toolkit.io.options import Options
     from toolkit.lazy import engines
     from toolkit.lazy.reading import matched, scanned
 
@@ -78,8 +81,10 @@ def scan(
             PermissionError,
         )
         try:
-            edges = scanned(started, files[0], members=False, header=header, separator=separator)
-            members = scanned(started, files[1], members=True, header=partition_header)
+            of_edges = Options(source=source, target=target, header=header, separator=separator)
+            of_members = Options(header=partition_header, separator=partition_separator)
+            edges = scanned(started, files[0], of_edges, members=False)
+            members = scanned(started, files[1], of_members, members=True)
             yield matched(edges, members, (source, target), (node, community))
         except ToolkitError:
             raise

@@ -9,16 +9,18 @@ import pyarrow as pa
 from pyarrow import parquet
 
 from toolkit.core.cells import Sample
-from toolkit.core.columns import link_columns, member_columns
+from toolkit.core.columns import LinkColumns, link_columns, member_columns
 from toolkit.errors import FileError, InputError
 from toolkit.io.escapes import has_doubled_backslashes, unescape
 from toolkit.io.files import naming
+from toolkit.io.options import Options
 from toolkit.io.tables.layout import layout
 from toolkit.lazy import checks, engines
 from toolkit.lazy.engines.base import FileReader, Frame
 from toolkit.lazy.grouping import grouped, joined
 from toolkit.lazy.pairs import is_mirrored
-from toolkit.lazy.tables import Names, sample_of
+from toolkit.lazy.plain_files import check_delimited, check_link_rows
+from toolkit.lazy.tables import Names, sample_of, weighed
 
 _HEAD_BYTES = 1 << 16
 _PLAIN_INTEGER = r"^(?:0|-?[1-9][0-9]{0,17}|-?[1-8][0-9]{18})(?:\.0)?$"  # and sure to fit in 64 bits
@@ -33,7 +35,8 @@ class Scanned(NamedTuple):
     sample: Sample
     head: bytes | None  # of a CSV file
     headed: bool = True
-    directed: bool | None = None  # by Parquet's metadata, or by an opening comment
+    directed: bool | None = None  # by Parquet's metadata, KONECT's line or an opening comment
+    only_a_comment: bool = False  # says so
 
     def could_be_integers(self, *positions: int) -> bool:
         names = [f"c{at}" for at in positions]
@@ -72,20 +75,26 @@ def matched(edges: Scanned, members: Scanned, ends: Names, names: Names) -> tupl
     edges, members = edges.with_labels(numbered, source, target), members.with_labels(numbered, node)
     members = members.with_labels(members.could_be_integers(community), community)
     if links.type is None:
-        edges = _with_type_column(edges, source, target)
+        edges = _with_type_column(edges, links)
     return (
         edges.native({"source": (source, ends[0]), "target": (target, ends[1])}),
         members.native({"node": (node, names[0]), "community": (community, names[1])}),
     )
 
 
-def _with_type_column(edges: Scanned, source: int, target: int) -> Scanned:
+def _with_type_column(edges: Scanned, links: LinkColumns) -> Scanned:
     """No engine passes on a file's direction. A comment is wrong about it if every row has its mirror."""
-    rows = edges.frame.select(source=nw.col(f"c{source}"), target=nw.col(f"c{target}"))
-    if edges.directed is None or (edges.head and is_mirrored(rows.with_columns(weight=nw.lit(1.0)))):
+    if edges.directed is None or (edges.only_a_comment and is_mirrored(_weighted_rows(edges.frame, links))):
         return edges
     kind = nw.lit("Directed" if edges.directed else "Undirected").alias(f"c{len(edges.names)}")
     return edges._replace(frame=edges.frame.with_columns(kind), names=[*edges.names, "Type"])
+
+
+def _weighted_rows(frame: Frame, links: LinkColumns) -> Frame:
+    ends = {"source": nw.col(f"c{links.source}"), "target": nw.col(f"c{links.target}")}
+    if links.own_weight is None:
+        return frame.select(**ends).with_columns(weight=nw.lit(1.0))
+    return weighed(frame.select(**ends, given=nw.col(f"c{links.attributes[links.own_weight]}")))
 
 
 def _unescaped(frame: Frame, name: str, doubled_backslashes: bool) -> Frame:
@@ -99,8 +108,8 @@ def _unescaped(frame: Frame, name: str, doubled_backslashes: bool) -> Frame:
     return both.with_columns(nw.coalesce("label", name).alias(name)).select(frame.collect_schema().names())
 
 
-def scanned(reader: FileReader, files: list[Path], **options: Any) -> Scanned:
-    """The parts of one table. The options are those of `layout`."""
+def scanned(reader: FileReader, files: list[Path], options: Options, members: bool) -> Scanned:
+    """The parts of one table, of links or of `members`."""
     paths, head = list(map(str, files)), _head(files[0])
     if head is None:
         _check_parts(files, None, 0)
@@ -110,7 +119,9 @@ def scanned(reader: FileReader, files: list[Path], **options: Any) -> Scanned:
         written = (parquet.read_schema(files[0]).metadata or {}).get(b"directed")
         return Scanned(frame, names, sample_of(table), None, directed=written and written == b"true")
     with naming(files[0]):
-        shape = layout(head, **options)
+        check_delimited(files[0], head)
+        shape = layout(head, members=members, header=options.header, separator=options.separator)
+        konect_line = [] if members else check_link_rows(head, options)
     _check_parts(files, head, shape.skip)
     numbered = [f"c{at}" for at in range(len(shape.names))]
     frame = nw.from_native(reader.csv(paths, shape.separator, shape.skip, numbered))
@@ -120,7 +131,8 @@ def scanned(reader: FileReader, files: list[Path], **options: Any) -> Scanned:
     )
     frame = frame.filter(~nw.all_horizontal(nw.all().is_null(), ignore_nulls=True))
     names = [name or f"Unnamed: {at}" for at, name in enumerate(shape.names)]
-    return Scanned(frame, names, shape.sample, head, shape.headed, shape.directed or None)
+    directed = konect_line[0] == "asym" if konect_line else shape.directed or None
+    return Scanned(frame, names, shape.sample, head, shape.headed, directed, only_a_comment=not konect_line)
 
 
 def _check_parts(files: list[Path], head: bytes | None, lines: int) -> None:

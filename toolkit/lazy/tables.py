@@ -78,7 +78,7 @@ class Tables:
             _as_labels(rows, "source", "target"), _as_labels(nodes, "node", "community")
         )
         if weighted := weights is not None:
-            rows = _weighed(rows)
+            rows = weighed(rows)
             if weight is None and not checks.first(rows.filter(~nw.col("weight").is_in([0.0, 1.0]))):
                 rows, weighted = rows.filter(nw.col("weight") > 0), False  # weights of 1 are no weights
         if not weighted and parallel == "count":
@@ -177,7 +177,8 @@ def _fits_int64(frame: Frame, name: str) -> bool:
     return all(bound is None or -(2**63) <= bound < 2**63 for bound in bounds.values())
 
 
-def _weighed(edges: Frame) -> Frame:
+def weighed(edges: Frame) -> Frame:
+    """Add `weight`, from the column `given`."""
     kind, given = edges.collect_schema()["given"], nw.col("given")
     if kind == nw.String:
         given = nw.when(given.str.contains(_NUMBER).fill_null(False)).then(given.str.strip_chars())

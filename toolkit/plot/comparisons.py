@@ -45,7 +45,8 @@ def agreement(comparison: Comparison, measure: str = "ami", ax: Axes | None = No
     charts.check_result(comparison, Comparison, "compare_detectors")
     check_choice("measure", measure, _AGREEMENT)
     names = list(comparison.partitions) + ([] if comparison.truth is None else ["truth"])
-    side = float(np.clip(2.4 + 0.4 * len(names), 3.4, 8))
+    labels = list(map(canvas.short_label, names))
+    side = float(np.clip(2.4 + 0.4 * len(names), 3.4, 8)) + charts.room_for(labels)
     ax = canvas.axes(ax, side + 1, side)
     cells = np.full((len(names), len(names)), np.nan)
     for first, second, value in comparison.agreement[["first", "second", measure]].itertuples(index=False):
@@ -53,9 +54,7 @@ def agreement(comparison: Comparison, measure: str = "ami", ax: Axes | None = No
         cells[i, j] = cells[j, i] = value
     if len(names) > 1:
         norm = Normalize(0, np.nanmax(cells, initial=0.1) if measure == "vi" else 1)
-        charts.matrix(
-            ax, cells, list(map(canvas.short_label, names)), norm, _AGREEMENT[measure], "{:.2f}".format
-        )
+        charts.matrix(ax, cells, labels, norm, _AGREEMENT[measure], "{:.2f}".format)
     else:
         canvas.nothing(ax, "Agreement needs two partitions.")
     canvas.label_axes(ax, "Partition", "Partition")

@@ -50,7 +50,8 @@ def heatmap(
     ranks[kept] = np.arange(len(kept))
     table = mixing_matrix(g, Partition.of(g.nodes, ranks[p.codes]), values)
     cells, names = table.to_numpy(np.float64)[: len(kept), : len(kept)], [*map(groups.name, kept)]
-    ax = canvas.axes(ax, *((6.2, 5.2) if len(kept) > 6 else (4.8, 3.8)))
+    (width, height), room = (6.2, 5.2) if len(kept) > 5 else (4.8, 3.8), charts.room_for(names)
+    ax = canvas.axes(ax, width + room, height + room)
     notes, unit = [ungrouped], "total weight" if g.weighted else "links"
     if not len(positive := cells[cells > 0]):
         canvas.nothing(ax, "No link joins two nodes.")
@@ -60,7 +61,9 @@ def heatmap(
         charts.matrix(
             ax, cells, names, norm, f"Observed over expected {unit}", _written_ratio, diverging=True
         )
-        notes.append("At 1, a pair has what its degrees alone would give.")
+        notes.append(
+            f"At 1, a pair has what its {'strengths' if g.weighted else 'degrees'} alone would give."
+        )
     else:
         low, high = positive.min(), positive.max()
         scale = LogNorm(low, high) if high > 20 * low else Normalize(0, high)

@@ -54,7 +54,7 @@ def figures_of(findings: Findings) -> dict[str, Figure]:
         "ratio": (
             known is not None,
             partial(plot.heatmap, *(known or (g, p))[:2], values="ratio"),
-            f"{ties} between groups, over what their degrees alone would give.",
+            f"{ties} between groups, over what each group’s total alone would give.",
         ),
         "lorenz": (
             several,
@@ -86,10 +86,11 @@ def explorer_of(findings: Findings) -> str:
     """The page of `explore`, with every compared partition to colour by."""
     if not findings.g.n_nodes:
         return ""
-    compared = {
-        str(name): p for name, p in findings.comparison.partitions.items() if isinstance(p, Partition)
-    }
-    return explorer_page(findings.g, {GIVEN: findings.p} | compared, findings.everyone, seed=findings.seed)
+    partitions = {str(findings.p.provenance.get("attribute", "Community")): findings.p}
+    for name, p in findings.comparison.partitions.items():
+        if isinstance(p, Partition) and name != GIVEN:
+            partitions.setdefault(str(name), p)
+    return explorer_page(findings.g, partitions, findings.everyone, seed=findings.seed)
 
 
 @contextmanager

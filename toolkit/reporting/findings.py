@@ -92,9 +92,10 @@ class Findings:
     ) -> "Findings":
         check_integer("k", k, low=1)
         if given := p is not None:
+            notes = g.notes
             g, p, left_out = grouped_part(g, p)
             if left_out:
-                g = replace(g, notes=(*g.notes, f"Left out {counted(left_out, 'node')} with no group."))
+                g = replace(g, notes=(*notes, f"Left out {counted(left_out, 'node')} with no group."))
         truth = None if truth is None else as_partition_or_cover(truth, g)
         entrants = named_entrants(g, detectors)
         runs = (5 if g.n_edges <= _LARGE else 2) if runs is None else runs

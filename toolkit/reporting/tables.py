@@ -96,6 +96,7 @@ def tables_of(findings: Findings) -> dict[str, PageTable]:
     meanings = metrics.index.map(_WEIGHTED_METRICS if g.weighted else _METRICS)
     detectors = _DETECTORS | ({"weak_ties": "Weight between"} if g.weighted else {})
     amounts = _WEIGHTS if g.weighted else _LINKS
+    shape = _SHAPE | ({"density": "Weight per pair"} if g.weighted else {})
     described: dict[Any, str] = {}
     for name in findings.describe:
         described |= {name: f"Commonest {name}", f"{name}_share": "Its share"}
@@ -106,7 +107,7 @@ def tables_of(findings: Findings) -> dict[str, PageTable]:
     tables = {
         "detectors": _table(findings.comparison.summary, "Detector", detectors),
         "communities": _table(
-            findings.communities, "Community", _MEMBERS | described | amounts | _SHAPE, MOST_COMMUNITIES
+            findings.communities, "Community", _MEMBERS | described | amounts | shape, MOST_COMMUNITIES
         ),
         "metrics": _table(explained, "Metric", {"value": "Value", "meaning": "Meaning"}, aligned=False),
         "brokers": _table(findings.brokers, "Node", brokers)._replace(total=findings.n_brokers),
@@ -173,5 +174,7 @@ def _written(value: float, peers: Any, most: int | None) -> str:
     if typical < 1e-4:
         return f"{value:.2e}"
     most = most or (1 if typical >= 10 else max(3, 1 - int(np.floor(np.log10(typical)))))
+    if np.ndim(peers) == 0:  # on its own, where a lost zero would pass for less precision
+        return f"{value:z.{most}f}"
     needed = next(n for n in range(most + 1) if np.all(np.round(peers, n) == np.round(peers, most)))
     return f"{value:z.{needed}f}"

@@ -12,6 +12,7 @@ from toolkit.cli.inputs import BUILDING, CLPA, LEIDEN, READING, given, refuse
 from toolkit.cli.messages import stage
 from toolkit.cli.output import Listing, Result
 from toolkit.detectors.catalogue import seeds_for
+from toolkit.errors import Note
 from toolkit.metrics.formulas import distinct_metrics
 
 
@@ -19,8 +20,8 @@ def effects(options: Namespace) -> Result:
     """Give the global metrics before and after each file of recommended links."""
     if options.partition:
         refuse(options, ("runs", "seed"), "with --partition")
-    g = inputs.graph(options)
-    partitions, notes = list(inputs.partitions(options, g).values()), []
+    g, named = inputs.partitioned(options, options.partition)
+    partitions, notes = list(named.values()), []
     if not partitions:
         seeds = seeds_for("leiden", options.runs or 5, options.seed or 0)
         partitions = [tk.leiden(g, seed=seed) for seed in seeds]
@@ -40,7 +41,7 @@ def effects(options: Namespace) -> Result:
 
 def track(options: Namespace) -> Result:
     """Follow communities and brokers through a table of links that have times."""
-    refuse(options, ("project",), "on snapshots")
+    refuse(options, ("project", "max_degree"), "on snapshots")
     inputs.prepare(options)
     slicing = given(options, "every", "window", "cumulative", "origin", "time_format")
     with stage(f"Reading {options.file}"):
@@ -57,6 +58,12 @@ def track(options: Namespace) -> Result:
     if options.plot:
         save_picture(tk.plot.flows(t), options.plot)
     first = next(iter(graphs.values()))
+    notes = [
+        note
+        if all(note in g.notes for g in graphs.values())
+        else Note(note).prefixed("In the first snapshot: ")
+        for note in first.notes
+    ]
     tables = {
         "metrics": Listing(t.metrics, "Global metrics", _by_metric(t.metrics, first.directed)),
         "events": Listing(t.events.set_index("time"), "Events"),
@@ -64,7 +71,7 @@ def track(options: Namespace) -> Result:
         "membership": Listing(t.membership, printed=False),
         "bridge": Listing(t.bridge, printed=False),
     }
-    return Result(tables, None, first.notes, main="events")
+    return Result(tables, None, notes, main="events")
 
 
 def _by_metric(table: pd.DataFrame, directed: bool) -> pd.DataFrame:

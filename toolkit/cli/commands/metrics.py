@@ -8,19 +8,17 @@ import pandas as pd
 
 import toolkit as tk
 from toolkit.cli import inputs
-from toolkit.cli.inputs import BUILDING, CLPA, READING, SIZES, given, refuse
+from toolkit.cli.inputs import BUILDING, CLPA, PARTITION_LAYOUT, READING, SIZES, given, refuse
 from toolkit.cli.messages import stage
 from toolkit.cli.output import Listing, Result
 from toolkit.detectors.catalogue import DETECTORS
 from toolkit.errors import InputError
 
-_DETECTOR_OPTIONS = (
-    "n_iterations",
-    "objective",
-    *SIZES,
-    *CLPA,
-)  # `metrics` has its own resolution and engine
-_SCANNING = ("source", "target", "node", "community", "separator", "header", "partition_header")
+# Without resolution and engine, which `metrics` has flags of its own for.
+_DETECTOR_OPTIONS = ("n_iterations", "objective", *SIZES, *CLPA)
+_COLUMNS = ("source", "target", "node", "community")
+_SCANNING = (*_COLUMNS, "separator", "header", "partition_header", "partition_separator")
+_IN_MEMORY = ("input_format", "largest_component", "project", "max_degree", "config", "describe", "partial")
 _METRIC_OPTIONS = ("resolution", "self_loops", "corrected")
 
 
@@ -40,10 +38,10 @@ def metrics(options: Namespace) -> Result:
             options, {path: _query(options, path) for path in _query_partitions(options)}
         )
     refuse(options, ("memory_limit",), "without --engine")
-    g = inputs.graph(options)
+    g, named = inputs.partitioned(options, options.partition)
     detector = options.detector or "leiden"
     flags = _DETECTOR_OPTIONS + (("resolution",) if "resolution" in DETECTORS[detector].options else ())
-    named = inputs.partitions(options, g) or {detector: inputs.detected(options, g, detector, flags)}
+    named = named or {detector: inputs.detected(options, g, detector, flags)}
     if options.config:
         return _relison(options, g, named)
     score = tk.community_table if options.per_community else tk.global_metrics
@@ -77,8 +75,8 @@ def _relison(options: Namespace, g: tk.Graph, named: dict[str, tk.Partition]) ->
 def _query_partitions(options: Namespace) -> list[str]:
     if not options.partition:
         raise InputError("--engine needs --partition, since the detectors work in memory")
-    in_memory = ("input_format", "largest_component", "project", "config", "describe")
-    refuse(options, (*(name for name in READING if name not in _SCANNING), *in_memory), "with --engine")
+    unused = [name for name in (*READING, *PARTITION_LAYOUT, *_IN_MEMORY) if name not in _SCANNING]
+    refuse(options, tuple(unused), "with --engine")
     tk.set_threads(options.threads)
     return list(options.partition)
 
@@ -86,7 +84,7 @@ def _query_partitions(options: Namespace) -> list[str]:
 def _query(options: Namespace, members: str) -> pd.Series | pd.DataFrame:
     from toolkit.lazy.files import scan
 
-    columns = given(options, *_SCANNING[:4])
+    columns = given(options, *_COLUMNS)
     keywords: dict[str, Any] = given(options, *BUILDING, *_METRIC_OPTIONS) | columns
     score = tk.lazy.community_table if options.per_community else tk.lazy.global_metrics
     with (

@@ -18,9 +18,10 @@ def plot(options: Namespace) -> Result:
     draw, whole = tk.plot.network, inputs.graph(options)
     g, p, _ = grouped_part(whole, inputs.ranking_partition(options, whole))
     with stage("Drawing"):
-        top = tk.spanners(g, p, k=5 if options.k is None else options.k).query("score > 0")
+        k = 5 if options.k is None else options.k
+        top = None if g.two_mode else tk.spanners(g, p, k=k).query("score > 0")
         save_picture(draw(g, p, highlight=top, **given(options, "seed")), options.output)
-    return Result({}, whole)
+    return Result({}, whole, [inputs.NO_BROKERS.prefixed("Note: ")] if g.two_mode else [])
 
 
 def explore(options: Namespace) -> Result:
@@ -34,8 +35,8 @@ def explore(options: Namespace) -> Result:
 
 def report(options: Namespace) -> Result:
     """Write one self-contained HTML page about a graph."""
-    g = inputs.graph(options)
-    p = options.partition and inputs.partition(options, options.partition, g, partial=True)
+    g = inputs.one_mode_graph(options)
+    p = options.partition and inputs.partition(options, options.partition, g)
     keywords = _title(options) | given(options, "runs", "k", "seed", "describe")
     detectors, truth = inputs.detector_names(options), inputs.truth(options, g)
     with stage("Writing the report"):

@@ -26,12 +26,9 @@ def detect(options: Namespace) -> Result:
 
 def compare(options: Namespace) -> Result:
     """Run detectors side by side, and measure how far they agree."""
-    g = inputs.graph(options)
+    g, named = inputs.partitioned(options, options.partition)
     entrants = named_entrants(g, inputs.detector_names(options))
-    entrants |= {
-        f"{name} (given)" if name in entrants else name: p
-        for name, p in inputs.partitions(options, g).items()
-    }
+    entrants |= {f"{name} (given)" if name in entrants else name: p for name, p in named.items()}
     truth = inputs.truth(options, g)
     with stage(f"Running {', '.join(map(str, entrants))}"):
         comparison = tk.compare_detectors(g, entrants, truth=truth, **given(options, "runs", "seed"))

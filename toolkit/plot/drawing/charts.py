@@ -24,6 +24,11 @@ def check_result(x: object, kind: type, maker: str, columns: Sequence[str] = ())
         raise InputTypeError(f"this plot takes the result of tk.{maker}(...), not this {type(x).__name__}")
 
 
+def room_for(names: Sequence[str]) -> float:
+    """The inches that a matrix's names take from its side, beyond those of short ones."""
+    return max(0, max(map(len, names), default=0) - 6) * 0.5 * FONT_SIZE / 72
+
+
 def matrix(
     ax: Axes,
     values: Floats,
@@ -40,7 +45,8 @@ def matrix(
     edges = np.arange(k + 1) - 0.5
     shades = values.clip(norm.vmin or 0)  # a logarithmic scale has no colour for 0
     mesh = ax.pcolormesh(edges, edges, shades, cmap=colors, norm=norm, edgecolors="white", linewidth=0.5)
-    cell = 0.8 * min(ax.bbox.width, ax.bbox.height) / ax.figure.dpi * 72 / k
+    side = min(ax.bbox.width, ax.bbox.height) / ax.figure.dpi
+    cell = 0.8 * max(side - room_for(names), side / 3) * 72 / k
     size = min(FONT_SIZE, 0.8 * cell)
     slanted = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if cell > 16 else {"rotation": 90}
     crowded = max(map(len, names)) * 0.6 * size > cell
