@@ -171,9 +171,9 @@ def test_weights_of_other_types(load, weights):
 
 def test_duckdb_collation_and_uuids(on_duckdb):
     connection = on_duckdb.__self__
-    edges = connection.sql("SELECT 'a' COLLATE NOCASE AS source, 'A' COLLATE NOCASE AS target")
+    edges = connection.sql("SELECT 'al' COLLATE NOCASE AS source, 'AL' COLLATE NOCASE AS target")
     members = connection.sql(
-        "SELECT n COLLATE NOCASE node, n COLLATE NOCASE community FROM unnest(['a', 'A']) t(n)"
+        "SELECT n COLLATE NOCASE node, n COLLATE NOCASE community FROM unnest(['al', 'AL']) t(n)"
     )
     with pytest.raises(tk.InputError, match="differ only in case"):
         tk.lazy.community_table(edges, members)

@@ -92,13 +92,13 @@ def test_the_numbers_are_those_of_the_partition_given(tmp_path):
 
 @words_only
 def test_it_counts_the_runs_that_agree(tmp_path):
-    g = nx.barbell_graph(6, 0)
+    g = nx.disjoint_union(nx.barbell_graph(6, 0), nx.complete_graph(8))
 
-    def cut(g, seed):  # the first run is the odd one
-        return [node == 0 if seed == 0 else node < 6 for node in g.nodes]
+    def cut(g, seed):  # the first run halves the lone clique, whose members then rank highest
+        return [(node >= 6) + (node >= 12) + (seed == 0 and node >= 16) for node in g.nodes]
 
     page = Page(tk.report(g, tmp_path / "page.html", detectors=cut, runs=4, k=2))
-    assert page.column("communities", "Nodes") == ["6", "6"]
+    assert page.column("communities", "Nodes") == ["8", "6", "6"]
     assert page.column("brokers", "Runs in top 2") == ["3", "3"]
     assert "5 (in the top 2 in 3 of 4 runs), 6 (3 of 4 runs)" in page.text
 

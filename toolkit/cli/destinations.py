@@ -53,5 +53,8 @@ def _check_is_no_input(path: Path, options: Namespace) -> None:
 
 
 def save_picture(ax: Any, path: str) -> None:
+    from matplotlib import pyplot
+
     with atomic_path(path) as temporary:
         ax.figure.savefig(temporary)
+    pyplot.close(ax.figure)
