@@ -22,7 +22,7 @@ wait_at_fork(_lock)
 
 
 def adapted(detector: Callable[..., Any]) -> Callable[..., Any]:
-    """An algorithm of cdlib, or a `partial` of one, as a callable `(graph, *, seed)`. Others stay as they are."""
+    """A cdlib algorithm, or a `partial` of one, as a callable `(graph, *, seed)`. Others stay as they are."""
     function = detector.func if isinstance(detector, partial) else detector
     is_cdlib = str(getattr(function, "__module__", "")).startswith("cdlib.")
     return partial(_run, detector) if is_cdlib else detector

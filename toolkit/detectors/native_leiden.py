@@ -58,9 +58,9 @@ def leiden_membership(
 
 def renumbered(labels: Ints) -> Ints:
     """The same groups, numbered from 0 in the order of their first nodes. Labels lie within ±2n."""
-    labels = np.subtract(labels, labels.min(initial=0), dtype=np.int32)
-    _kernels.leiden.renumber(labels, np.zeros(labels.max(initial=0) + 1, np.int32))
-    return labels
+    shifted: Ints = np.subtract(labels, labels.min(initial=0), dtype=np.int32)
+    _kernels.leiden.renumber(shifted, np.zeros(shifted.max(initial=0) + 1, np.int32))
+    return shifted
 
 
 class _Level(NamedTuple):
