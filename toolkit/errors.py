@@ -33,7 +33,7 @@ class Note(str):
 
     def __new__(cls, fact: str, advice: str = "", *values: object) -> Self:
         if isinstance(fact, Note) and not advice:
-            fact, advice, values = fact.fact, fact.advice, fact.values
+            return cls(fact.fact, fact.advice, *fact.values)
         note = super().__new__(cls, _Wording(as_keyword).message(fact, advice, values))
         note.fact, note.advice, note.values = fact, advice, values
         return note

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from toolkit._kernels import permutations as permutations
     from toolkit._kernels import projection as projection
     from toolkit._kernels import propagation as propagation
+    from toolkit._kernels import reciprocity as reciprocity
     from toolkit._kernels import rewiring as rewiring
     from toolkit._kernels import triangles as triangles
 else:
