@@ -105,7 +105,9 @@ def snapshots(
             "pass a longer {every}",
         )
     graph_of = _cutter(source, order, directed, weight, parallel)
-    spans = with_progress(zip(starts.tolist(), lows, highs, strict=True), "Snapshots", len(starts))
+    spans = with_progress(
+        zip(starts.tolist(), lows.tolist(), highs.tolist(), strict=True), "Snapshots", len(starts)
+    )
     for start, low, high in spans:
         graphs[start] = graph_of(low, high)
     if isinstance(time, str) and not time.isdecimal() and times.dtype.kind != "M":
