@@ -45,7 +45,7 @@ class EndFinder:
         free = [at for at in columns if self.names[at].lower() not in headings.NOT_AN_END]
         if not chosen and named[0] is not None and named[1] is not None:
             others = [at for at in free if at not in named and not is_unnamed(self.names[at])]
-            if self._is_period(named[0], named[1], [at for at in others if self.names[at].lower() != "id"]):
+            if self._is_period(named[0], named[1], [at for at in others if not self._is_detail(at)]):
                 named, free = (None, None), others
         source, target = (
             usual if at is None else at for at, usual in zip((source, target), named, strict=True)
@@ -72,6 +72,9 @@ class EndFinder:
     def _unclear(self, cause: str = "") -> InputError:
         columns = some(self.names, most=10) or "none"
         return InputError(f"cannot tell which columns hold the links, of {columns}{cause}", self.advice)
+
+    def _is_detail(self, at: int) -> bool:
+        return self.names[at].lower() == "id" or is_called(self.names[at], headings.WEIGHT)
 
     def _likeness(self, first: int, second: int) -> float:
         return likeness(self.sample(first), self.sample(second))
@@ -202,6 +205,6 @@ class EndFinder:
         if len(left) <= _FEW_ROWS:  # too few to tell weights from nodes, but for the plainest cases
             ticks = a == second and is_clock(left) and len(tails[0]) == len(heads[0])
             mixed = has_numbers(left) != has_numbers(right)
-            plain = likeness(tails, heads) > (_ALIKE_NUMBERS if mixed else 0.9)
+            plain = likeness(tails, heads) > _ALIKE_NUMBERS if mixed else set(right) == set(heads)
             return own == 0 and (ticks or (plain and len(left) > 3))
         return likeness(tails, heads) > max(0 if count_rows(left) else 2 * own, _ALIKE_NUMBERS)
