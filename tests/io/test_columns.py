@@ -48,6 +48,7 @@ def table(request, load):
         "20,11,12,A,A / 20,12,13,A,B",
         "round,winner,loser / 1,11,12 / 1,12,13",
         "step,next_step,cost / 11,12,5 / 12,13,6",
+        "index,variable,value / 11,12,5 / 12,13,6",
         "tail,head / 11,12 / 12,13",
         "subject,predicate,object / 11,likes,12 / 12,likes,13",
         "from,to,year1,year2 / 11,12,1999,2004 / 12,13,2004,2010",

@@ -164,7 +164,8 @@ def test_remarks_are_no_communities(save, text):
 
 def test_two_spellings_of_a_community_are_refused(save):
     with pytest.raises(tk.InputError, match="'SALES' and 'Sales'"):
-        read_partition(save("a,Sales\nb,SALES\nc c,IT\nd,IT\n"), NAMED)
+        read_partition(path := save("a,Sales\nb,SALES\nc c,IT\nd,IT\n"), NAMED)
+    assert read_partition(path, NAMED, exact_names=True).n_communities == 3
 
 
 @pytest.mark.parametrize(

@@ -137,7 +137,7 @@ class EndFinder:
         """Whether the first of three columns is an index, as pandas and R write, or the links' ids."""
         name = "".join(words(self.names[first]))
         if is_unnamed(self.names[first]) or name in ("edgeid", "linkid", "tieid"):
-            return True
+            return not is_called(self.names[third], headings.AMOUNT)  # as in a melted matrix
         if self.headed and (name != "id" or is_called(self.names[third], headings.WEIGHT)):
             return False
         ids, left, right = map(self.sample, (first, second, third))

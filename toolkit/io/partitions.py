@@ -39,6 +39,7 @@ def read_partition(
     encoding: str | None = None,
     sheet: str | int | None = None,
     partial: bool = False,
+    exact_names: bool = False,
 ) -> Partition:
     """Read a partition from a file, and match it to a graph's nodes.
 
@@ -55,6 +56,7 @@ def read_partition(
         encoding: The text's encoding, if it is not UTF-8.
         sheet: A workbook's sheet, by name or by position from 0.
         partial: Keep only the nodes that are in the graph and have a community, as a known truth needs.
+        exact_names: Keep `Sales` and `SALES` as two communities. By default they are taken for a slip.
 
     Raises:
         InputError: A node is missing, unknown to the graph or in two communities, or the file is ambiguous.
@@ -74,7 +76,7 @@ def read_partition(
         path, g, MembershipReader(NodeLookup(g.nodes, g.ids), options, node, community, partial)
     )
     with naming(path):
-        partition = as_partition(members, g, partial=partial)
+        partition = as_partition(members, g, partial=partial, exact_names=exact_names)
     return replace(partition, provenance={"method": "given", "file": path.name})
 
 
@@ -89,6 +91,7 @@ def read_cover(
     encoding: str | None = None,
     sheet: str | int | None = None,
     partial: bool = False,
+    exact_names: bool = False,
 ) -> Cover:
     """Read groups that may overlap from a file. The options are those of `read_partition`.
 
@@ -112,7 +115,10 @@ def read_cover(
     members = _members(path, g, reader)
     with naming(path):
         cover = as_cover(
-            pd.DataFrame({"node": members.index, "community": members.array}), g, partial=partial
+            pd.DataFrame({"node": members.index, "community": members.array}),
+            g,
+            partial=partial,
+            exact_names=exact_names,
         )
     return replace(cover, provenance={"method": "given", "file": path.name})
 
