@@ -70,9 +70,13 @@ class MembershipReader:
 
     def cover(self, rows: Rows, by_line: bool) -> pd.Series:
         """The same for groups that may overlap. `by_line` says that each row is one."""
-        firsts = self.lookup.find(unescaped(rows.column(0)))
+        heads = unescaped(rows.column(0))
+        firsts, bare = self.lookup.find(heads), pc.utf8_rtrim(heads, ":")
+        if (firsts < 0).all() and self._names_each_node(bare) and not self._is_table():  # `node: groups`
+            cells, owners, _ = rows.rest(1)
+            return self._members(bare.take(owners), unescaped(cells))
         pairs = rows.widths.max() == 2 and (rows.widths.min() == 2 or not self._lists_groups(rows))
-        each_node = np.array_equal(np.sort(firsts), np.arange(len(self.lookup.labels)))
+        each_node = self._names_each_node(heads)
         tabular = pairs or not self.lookup.knows(rows.row(0)) or (each_node and _has_unlike_columns(rows))
         if self._is_table() or (tabular and not by_line):
             members = self.from_table(self.lookup.table(rows, self.options.header, self.node, self.community))
@@ -85,9 +89,15 @@ class MembershipReader:
         if by_line or rows.widths.max() < 2:
             return self._groups(rows)
         if (firsts < 0).all():  # each line starts with its group's name, as SNAP's circles do
-            return self._members(unescaped(cells), unescaped(rows.column(0)).take(owners))
+            return self._members(unescaped(cells), heads.take(owners))
         if each_node:  # a node, and then its groups
-            return self._members(unescaped(rows.column(0)).take(owners), unescaped(cells))
+            return self._members(heads.take(owners), unescaped(cells))
+        start = int(heads[0].as_py() != "0")
+        if len(rows) > 2 and heads.to_pylist() == [str(i) for i in range(start, start + len(rows))]:
+            raise InputError(
+                "its lines start with consecutive numbers, which may name the groups or be members",
+                "put a colon after each number, or end the file's name in .cmty if they are members",
+            )
         return self._groups(rows)
 
     def from_table(self, table: Columns) -> pd.Series:
@@ -137,6 +147,9 @@ class MembershipReader:
                 f"or their numbers; give {way_out}"
             )
         return self._members(cells, cells, np.arange(len(labels)) if nodes is None else nodes)
+
+    def _names_each_node(self, cells: Strings) -> bool:
+        return np.array_equal(np.sort(self.lookup.find(cells)), np.arange(len(self.lookup.labels)))
 
     def _is_table(self) -> bool:
         return self.node is not None or self.community is not None or bool(self.options.header)
