@@ -107,3 +107,10 @@ def test_what_has_no_two_modes_is_refused():
         tk.as_graph(np.ones((2, 3)))
     with pytest.raises(tk.InputError, match=r"toolkit\.project"):
         require_one_mode(tk.as_graph(SEATS, two_mode=True), "Burt's measures")
+
+
+@pytest.mark.parametrize("export", [tk.backends.to_frame, tk.backends.to_dict])
+def test_a_node_table_gives_an_isolate_its_mode(export):
+    g = tk.as_graph(pd.DataFrame([[1, 0], [0, 0]], list("ab"), list("xy")), two_mode=True)
+    back = tk.as_graph(export(g), two_mode=True, nodes=g.node_data)
+    assert back.node_data["mode"].to_dict() == {"a": 0, "b": 0, "x": 1, "y": 1}

@@ -147,13 +147,19 @@ def _renamed(source: Source, labels: Iterable[Hashable] | str) -> Source:
 
 
 def _checked_modes(source: Source) -> Ints:
+    """The source's modes. A node table's `mode` comes first, since links cannot tell an isolate's."""
     modes = zeros_and_ones(source.modes)
     if modes is None:
         raise InputError("every node's mode must be 0 or 1")
-    if "mode" in source.node_data and not pd.Series(source.node_data["mode"]).dropna().isin([0, 1]).all():
+    if "mode" not in source.node_data:
+        return modes
+    column = pd.Series(source.node_data["mode"])
+    if (stated := zeros_and_ones(column.dropna())) is None:
         raise InputError(
             "a two-mode graph keeps its modes in 'mode', but the nodes have that attribute; rename it"
         )
+    modes = modes.copy()
+    modes[column.notna().to_numpy()] = stated
     return modes
 
 
