@@ -1,4 +1,5 @@
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -6,6 +7,11 @@ import pytest
 import toolkit as tk
 from tests.builders import BUILDERS
 from tests.graphs import parse
+
+
+def pytest_configure():
+    # A job in the background starts with Ctrl-C ignored, and the tests of Ctrl-C would never end.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(params=BUILDERS)

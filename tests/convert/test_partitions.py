@@ -173,3 +173,12 @@ def test_a_restricted_partition_does_not_claim_the_quality_of_the_whole():
     p = tk.leiden(nx.path_graph(6))
     assert p.restricted(nx.path_graph(6)).provenance == p.provenance
     assert p.provenance.keys() - p.restricted(nx.path_graph(3)).provenance.keys() == {"quality"}
+
+
+@pytest.mark.parametrize("team", ["x", 7])
+def test_a_blank_is_no_community(team):
+    g, teams = nx.path_graph(3), {0: team, 1: "", 2: " "}
+    with pytest.raises(tk.InputError, match=r"missing .* for 1, 2"):
+        tk.as_partition(teams, g)
+    assert tk.as_partition(teams, g, partial=True).communities() == [{0}]
+    assert tk.as_cover(teams, g).communities() == tk.as_cover(teams).communities() == [{0}]

@@ -1,5 +1,6 @@
 """Every way of writing a partition or a cover, as one list of nodes beside their communities."""
 
+import contextlib
 import os
 import unicodedata
 from collections.abc import Collection, Hashable, Iterable, Mapping
@@ -68,11 +69,11 @@ class Memberships(NamedTuple):
         listed = hashable_index(self.nodes)
         nodes = node_index(listed.unique())
         nodes = nodes.take(label_order(nodes))
-        return nodes, nodes.get_indexer(listed), label_index(self.communities)
+        return nodes, nodes.get_indexer(listed), _blanks_as_gaps(self.communities)
 
     def positions(self, g: Graph, partial: bool, kind: str) -> tuple[Ints, pd.Index]:
         """Each row's node as a position in `g.nodes`, and its community. `partial` drops unknown nodes."""
-        communities = label_index(self.communities)
+        communities = _blanks_as_gaps(self.communities)
         if self.nodes is g.nodes:
             return np.arange(g.n_nodes), communities
         assert self.nodes is not None
@@ -88,8 +89,19 @@ class Memberships(NamedTuple):
         if not known.any():
             raise InputError(fact)
         if not partial:
-            raise InputError(fact, "to leave them out, use p.restricted(g), or pass {partial:True}")
+            raise InputError(
+                fact, "to leave them out, use p.restricted(g), or toolkit.as_{}(p, g, partial=True)", kind
+            )
         return at[known], communities[known]
+
+
+def _blanks_as_gaps(communities: Iterable[Hashable]) -> pd.Index:
+    """An empty cell is no community."""
+    names, blanks = label_index(communities), []
+    if names.dtype.kind == "O":
+        with contextlib.suppress(TypeError):  # an unhashable name is refused later
+            blanks = [name for name in names.unique() if isinstance(name, str) and not name.strip()]
+    return names.where(~names.isin(blanks)) if blanks else names
 
 
 def memberships_of(x: PartitionLike, g: Graph | None) -> Memberships:

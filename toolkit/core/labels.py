@@ -33,7 +33,8 @@ def label_index(labels: Iterable[Hashable], name: str = "node") -> pd.Index:
         if kind == "integer":
             return pd.Index(values.astype(np.int64), name=name, copy=False)
         if kind == "string":
-            return pd.Index(values, dtype=_TEXT, name=name, copy=False)
+            text: pd.Index = pd.Index(values, dtype=_TEXT, name=name, copy=False)
+            return text
     index: pd.Index = pd.Index(values, dtype=object, name=name, tupleize_cols=False, copy=False)
     return index
 

@@ -142,17 +142,6 @@ class Links:
 
     @property
     @memo
-    def mutual(self) -> "Links":
-        """The pairs with an arc each way, as undirected links of the smaller weight, and the loops."""
-        ends = (self.n, self.sources, self.targets)
-        pairs = Links.merged(*ends, None, directed=False, count=True)
-        both_ways = (pairs.weights == 2) | (pairs.sources == pairs.targets)
-        if self.weights is None:
-            return replace(pairs, weights=None).where(both_ways)
-        return Links.merged(*ends, self.weights, directed=False, combine=np.minimum).where(both_ways)
-
-    @property
-    @memo
     def adjacency(self) -> Adjacency:
         """Each node's neighbours, for links without loops. Arcs are listed from both ends, in no order."""
         indptr, indices, weights = _kernels.adjacency.both_ways(

@@ -42,7 +42,7 @@ class Partition:
         """The partition that gives each node the community at the same position."""
         codes, names = factorize(communities, "community")
         if (codes < 0).any():
-            raise InputError(f"the community is missing (None or NaN) for {some(nodes[codes < 0])}")
+            raise InputError(f"the community is missing (None, NaN or blank) for {some(nodes[codes < 0])}")
         order = label_order(names)
         return cls(nodes, inverse(order)[codes], names.take(order), provenance)
 
