@@ -1,8 +1,10 @@
 import networkx as nx
+import numpy as np
 import pytest
 
 import toolkit as tk
 from tests.graphs import random_case
+from toolkit.holes.partition import _connected
 from toolkit.holes.rankings import METHODS, ranking_partition
 
 
@@ -24,6 +26,19 @@ def test_naming_the_default_detector_changes_nothing(method):
     g, detector = loose_graph(), METHODS[method].detector
     options = {"leiden": {"resolution": 1.0}, "clpa": {"vote": "auto"}}[detector]
     assert ranking_partition(g, method) == ranking_partition(g, method, detector, **options)
+
+
+def test_communities_are_connected():
+    assert tk.community_table(g := loose_graph(), tk.broker_partition(g))["connected"].all()
+
+
+def test_a_loose_node_joins_its_best_tied_neighbours_and_a_loose_clique_stays_apart():
+    graph = nx.disjoint_union_all(map(nx.complete_graph, (5, 4, 3, 3)))  # from 0, 5, 9 and 12
+    graph.add_edges_from([(15, 5), (15, 6), (15, 9), (12, 9)])
+    graph.add_node(16)
+    codes = np.array([0] * 5 + [1] * 4 + [2] * 3 + [0] * 5)
+    pieces = _connected(tk.as_graph(graph).links, codes)
+    assert pieces.tolist() == [0] * 5 + [5] * 4 + [9] * 3 + [12] * 3 + [5, 16]
 
 
 def test_threads_change_nothing(monkeypatch):

@@ -4,11 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from toolkit._util.arrays import Ints
+from toolkit._util.arrays import TOLERANCE, Ints, levels, run_starts
 from toolkit._util.caching import memo
 from toolkit._util.checks import check_seed
 from toolkit.convert.graphs import ensure_graph
 from toolkit.core.graph import Graph
+from toolkit.core.links import Links
 from toolkit.core.partition import Partition
 from toolkit.detectors.catalogue import DetectorLike, catalogued, detect, name_of
 from toolkit.detectors.clpa import default_clpa
@@ -17,6 +18,7 @@ from toolkit.detectors.membership import detected_partition
 from toolkit.detectors.side_by_side import side_by_side
 from toolkit.detectors.unmerge import unmerge
 from toolkit.protocol import GraphLike
+from toolkit.structure.mixing import Mixing
 
 _LEAST_RUNS, _MOST_RUNS = 8, 24
 _LINKS_IN_ALL = 6_000_000  # over all runs, between those limits
@@ -28,7 +30,8 @@ def broker_partition(
     """The communities that brokers are judged on: the consensus of several runs, each after `unmerge`.
 
     With its defaults this is the partition of `spanners` and `brokers`. One run would make the ranking
-    depend on the seed, and would hide a broker whose own ties merged two small communities.
+    depend on the seed, and would hide a broker whose own ties merged two small communities. Every
+    community is connected.
 
     Args:
         g: The graph.
@@ -68,6 +71,30 @@ def _ensemble(g: Graph, detector: DetectorLike, seed: int, options: dict[str, An
     default_clpa(g)  # now, on every core, since each `unmerge` would wait for it
     memberships = side_by_side(run, seeds.tolist(), g, lambda _: detector, "Finding communities", options)
     origin = {"method": "consensus", "detectors": (name_of(detector),), **options}
-    return detected_partition(
-        g, Ballots(memberships).median(), **origin, runs=len(seeds), seed=seed, unmerged=True
-    )
+    communities = _connected(g.links.undirected, Ballots(memberships).median())
+    return detected_partition(g, communities, **origin, runs=len(seeds), seed=seed, unmerged=True)
+
+
+def _connected(view: Links, codes: Ints) -> Ints:
+    """Split communities into their connected pieces, since a consensus counts votes and sees no ties.
+
+    Each one's largest piece stays. Another joins the staying piece to which it has most ties, if those are
+    more than it has inside.
+    """
+    pieces = view.components(within=codes)  # each is named by its lowest node
+    names = np.flatnonzero(pieces == np.arange(view.n))
+    names = names[np.lexsort((-np.bincount(pieces)[names], codes[names]))]
+    loose = np.zeros(view.n, bool)
+    loose[np.delete(names, run_starts(codes[names]))] = True
+    if not loose.any():
+        return codes
+    tally = Mixing.of(view, pieces, view.n).links
+    between = tally.between.where(loose[tally.between.sources] != loose[tally.between.targets])
+    ends, ties = (between.sources, between.targets), np.asarray(between.weights)
+    crumbs, hosts = np.where(loose[between.sources], ends, ends[::-1])
+    order = np.lexsort((hosts, levels(-ties), crumbs))
+    best = order[run_starts(crumbs[order])]
+    best = best[ties[best] > (1 + TOLERANCE) * tally.inside[crumbs[best]]]
+    joined = np.arange(view.n)
+    joined[crumbs[best]] = hosts[best]
+    return joined[pieces]
