@@ -127,7 +127,8 @@ def _aligned(data: pd.DataFrame, width: int | None) -> str:
 
     cells = pd.DataFrame({name: texts(column) for name, column in data.items()}, data.index, dtype=object)
     if data.index.nlevels == 1:  # its name then shares the header's line
-        cells = cells.rename_axis(None).rename_axis(str(data.index.name or ""), axis="columns")
+        cells.index = cells.index.set_names([None])
+        cells.columns = cells.columns.set_names([str(data.index.name or "")])
     with pd.option_context("display.unicode.east_asian_width", True):
         return cells.to_string(line_width=width, sparsify=False)
 

@@ -58,9 +58,10 @@ def effects(table: pd.DataFrame, columns: Sequence[str] | None = None, ax: Axes 
     ax = canvas.axes(ax, 2.8 + 1.7 * len(columns), max(2.4, 1.5 + 0.32 * len(rows)))
     ticks: dict[float, str] = {}
     bins = 2 if 0.55 * canvas.panel_width(ax) / len(columns) < 110 else 3
+    titles = _HEADLINE | ({"weak_ties": "Weight of weak ties"} if table.attrs.get("weighted") else {})
     for panel, name in enumerate(columns):
         ticks |= _draw_panel(ax, panel, values[:, panel], spreads[:, panel], bins)
-        title = _HEADLINE.get(name) or name[:1].upper() + name[1:].replace("_", " ")
+        title = titles.get(name) or name[:1].upper() + name[1:].replace("_", " ")
         style = canvas.literal(ha="center", va="bottom", transform=ax.get_xaxis_transform())
         ax.text(panel + _PANEL / 2, 1.02, textwrap.fill(title, 16), **style)
     ax.set_xticks(list(ticks), list(ticks.values()), fontsize=canvas.FONT_SIZE - 1)

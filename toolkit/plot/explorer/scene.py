@@ -84,7 +84,7 @@ class Scene:
         columns |= {f"c{i}": style.groups.codes[nodes] for i, (_, style) in enumerate(styles)}
         rows = pd.DataFrame(columns).assign(disc=0.0, square=False, ringed=False, shared=groups.shared[nodes])
         if g.two_mode:
-            rows["square"] = g.numbered(np.asarray(g.attributes["mode"]))[nodes] == 1
+            rows["square"] = g.numbered(np.asarray(g.attributes["mode"]))[nodes] == _square_mode(g)
         if "bridge" in rows:
             rows["ringed"] = (rows.index < min(_MOST_RINGED, max(2, g.n_nodes // 10))) & (rows["bridge"] > 0)
         colorings = [_coloring(f"c{i}", title, style) for i, (title, style) in enumerate(styles)]
@@ -240,6 +240,11 @@ def _coloring(column: str, title: str, styles: Styles) -> dict[str, Any]:
     }
 
 
+def _square_mode(g: Graph) -> int:
+    """The one with fewer nodes, as in `plot.network`."""
+    return int(2 * np.count_nonzero(g.attributes["mode"]) <= g.n_nodes)
+
+
 def _notes(g: Graph, brokers: pd.DataFrame) -> list[str]:
     notes = []
     if sources := brokers.attrs.get("path_count_sources"):
@@ -247,7 +252,9 @@ def _notes(g: Graph, brokers: pd.DataFrame) -> list[str]:
     if unscored := g.n_nodes - len(brokers):
         notes.append(f"The scores leave out {counted(unscored, 'node')} with no community.")
     if g.two_mode:
-        notes.append("Circles are mode 0 and squares mode 1. For brokers, explore a projection.")
+        square = _square_mode(g)
+        notes.append(f"Circles are mode {1 - square} and squares mode {square}.")
+        notes.append("For brokers, explore a projection.")
     elif g.directed:
         notes.append("Direction is not drawn, and a mutual pair is one tie.")
     if loops := g.n_edges - len(g.links.loopless):
