@@ -113,7 +113,9 @@ def link_effects(
     if several:
         spread = values.std(axis=1, ddof=1) if len(several) > 1 else np.full_like(values[:, 0], np.nan)
         columns |= {f"{metric}_std": column for metric, column in zip(metrics, spread.T, strict=True)}
-    return pd.DataFrame(columns, label_index([BEFORE, *sets], "links"))
+    table = pd.DataFrame(columns, label_index([BEFORE, *sets], "links"))
+    table.attrs["weighted"] = g.weighted
+    return table
 
 
 def _starting_points(g: Graph, partitions: list[Partition]) -> list[tuple[Mixing, Ints]]:

@@ -23,7 +23,7 @@ from toolkit.io.values import as_labels, as_text, plain_integers, typed_plainly
 _SEARCHED_COLUMNS = 12
 
 
-class Key(NamedTuple):
+class NodeColumn(NamedTuple):
     """A column that may name the nodes, with each row's node or -1."""
 
     column: int
@@ -96,7 +96,7 @@ class NodeLookup:
             return False
         return not recur(first[1:2], rows.after(1), [1])
 
-    def key(self, table: Columns, wanted: Column = None, avoid: int | None = None) -> Key:
+    def key(self, table: Columns, wanted: Column = None, avoid: int | None = None) -> NodeColumn:
         """The column that names the most nodes: by their labels or, failing that, by their ids in a file."""
         if wanted is not None:
             return self._matched(table, pick("node", wanted, table.names))
@@ -129,12 +129,12 @@ class NodeLookup:
             )
         return best
 
-    def _matched(self, table: Columns, at: int) -> Key:
+    def _matched(self, table: Columns, at: int) -> NodeColumn:
         try:
             cells = table.text(at)
         except InputError:  # a Parquet column of lists, say
             cells = strings([""] * table.size)
-        keys = [Key(at, cells, self.find(cells, bool(by_id))) for by_id in range(len(self._spellings))]
+        keys = [NodeColumn(at, cells, self.find(cells, bool(by_id))) for by_id in range(len(self._spellings))]
         return max(keys, key=lambda key: key.matches)
 
 
