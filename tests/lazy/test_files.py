@@ -184,7 +184,7 @@ def test_a_query_that_duckdb_interrupts_is_a_keyboard_interrupt():
         raise RuntimeError("Query interrupted")
 
 
-@pytest.mark.xfail(run=False, reason="DuckDB 2.0.1 heeds no signal in this query, which so never ends")
+@pytest.mark.xfail(run=False, reason="it hangs: DuckDB 2.0.1 seems to miss Ctrl-C once Polars is imported")
 def test_ctrl_c_on_duckdb_is_a_keyboard_interrupt(on_duckdb):
     endless = on_duckdb.__self__.sql(
         "SELECT range % 3 + 1 source, range % 2 + 1 target FROM range(100000000000)"
