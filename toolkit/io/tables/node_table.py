@@ -12,7 +12,7 @@ from toolkit.errors import InputError
 from toolkit.io.options import Parsed
 from toolkit.io.strings import among
 from toolkit.io.tables.columns import Columns
-from toolkit.io.tables.node_lookup import Key, NodeLookup
+from toolkit.io.tables.node_lookup import NodeColumn, NodeLookup
 from toolkit.io.tables.rows import Rows
 from toolkit.io.values import check_attribute_count
 
@@ -45,7 +45,7 @@ def with_node_table(
     return _joined(graph, content, key.column, labels, decimal).noting(*notes)
 
 
-def _check_same_nodes(graph: Parsed, key: Key) -> None:
+def _check_same_nodes(graph: Parsed, key: NodeColumn) -> None:
     way_out = "pass {nodes:True} to use it, or {nodes:False} to leave it out"
     if key.matches < len(graph.labels):
         lacking = graph.labels.delete(key.nodes[key.nodes >= 0])
