@@ -28,7 +28,8 @@ def random_tables(seed, mirrored=False):
         rows += [(v, u, w) for u, v, w in rows if u != v]
     rng.shuffle(rows)
     names = rng.sample(NAMES if seed % 3 else [-1, 0, 2, 10, 9, 2**53 + 1], rng.randint(2, 5))
-    names = [{"b": "c", " a": " d"}.get(name, name) for name in names]  # apart in more than case or spacing
+    fit = {"b": "c", " a": " d", "": "-"}  # a community is not blank, nor another's name in another case
+    names = [fit.get(name, name) for name in names]
     members = {"node": nodes, "community": [rng.choice(names) for _ in nodes]}
     return pd.DataFrame(rows, columns=["source", "target", "weight"]), pd.DataFrame(members)
 

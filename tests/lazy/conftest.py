@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 
 import pyarrow as pa
 import pytest
@@ -62,6 +63,7 @@ def spark(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SPARK_LOCAL_IP", LOOPBACK)
         session = sql.SparkSession.builder.master("local[2]").config(map=settings).getOrCreate()
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # Spark's own would outlive the session
     yield session
     session.stop()
 

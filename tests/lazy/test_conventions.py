@@ -92,6 +92,12 @@ def test_times_are_not_taken_for_nodes(load):
     assert modularity(edges, load(ENDS)) == pytest.approx(1 / 6)
 
 
+@quick_engines
+def test_a_blank_is_no_community(load):
+    with pytest.raises(tk.InputError, match="blank community in 2 rows"):
+        modularity(load(PATH), load({**ENDS, "community": ["a", "a", "", " "]}))
+
+
 def test_options_reach_the_metrics(on_duckdb):
     edges, members = random_tables(2)
     options = {"resolution": 2.5, "self_loops": False, "corrected": True}

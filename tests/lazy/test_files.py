@@ -1,10 +1,8 @@
 """Files as lazy frames."""
 
 import gzip
-import signal
 import sys
 import tempfile
-import threading
 from pathlib import Path
 
 import numpy as np
@@ -182,18 +180,6 @@ def test_a_query_that_duckdb_interrupts_is_a_keyboard_interrupt():
     volumes()
     with pytest.raises(KeyboardInterrupt), scan("edges.csv", "members.csv"):
         raise RuntimeError("Query interrupted")
-
-
-@pytest.mark.xfail(run=False, reason="it hangs: DuckDB 2.0.1 seems to miss Ctrl-C once Polars is imported")
-def test_ctrl_c_on_duckdb_is_a_keyboard_interrupt(on_duckdb):
-    endless = on_duckdb.__self__.sql(
-        "SELECT range % 3 + 1 source, range % 2 + 1 target FROM range(100000000000)"
-    )
-    members = {1: 0, 2: 0, 3: 1}
-    timer = threading.Timer(1, signal.raise_signal, [signal.SIGINT])
-    timer.start()
-    with pytest.raises(KeyboardInterrupt):
-        tk.lazy.global_metrics(endless, members)
 
 
 def test_running_out_of_memory_inside_the_block_leaves_nothing(monkeypatch):

@@ -69,11 +69,11 @@ class Memberships(NamedTuple):
         listed = hashable_index(self.nodes)
         nodes = node_index(listed.unique())
         nodes = nodes.take(label_order(nodes))
-        return nodes, nodes.get_indexer(listed), _blanks_as_gaps(self.communities)
+        return nodes, nodes.get_indexer(listed), blanks_as_gaps(self.communities)
 
     def positions(self, g: Graph, partial: bool, kind: str) -> tuple[Ints, pd.Index]:
         """Each row's node as a position in `g.nodes`, and its community. `partial` drops unknown nodes."""
-        communities = _blanks_as_gaps(self.communities)
+        communities = blanks_as_gaps(self.communities)
         if self.nodes is g.nodes:
             return np.arange(g.n_nodes), communities
         assert self.nodes is not None
@@ -95,7 +95,7 @@ class Memberships(NamedTuple):
         return at[known], communities[known]
 
 
-def _blanks_as_gaps(communities: Iterable[Hashable]) -> pd.Index:
+def blanks_as_gaps(communities: Iterable[Hashable]) -> pd.Index:
     """An empty cell is no community."""
     names, blanks = label_index(communities), []
     if names.dtype.kind == "O":

@@ -12,7 +12,8 @@ import numpy as np
 import pandas as pd
 
 from toolkit._util.arrays import Flags, Floats, Ints, totals
-from toolkit.convert.memberships import check_spelling
+from toolkit._util.wording import counted
+from toolkit.convert.memberships import blanks_as_gaps, check_spelling
 from toolkit.core.building import HEAVIEST
 from toolkit.core.labels import label_index, label_order
 from toolkit.core.links import Links
@@ -161,6 +162,10 @@ def _communities(members: Frame) -> tuple[pd.Index, Ints]:
         checks.refuse_nulls(members, "members", "node", "community")
     checks.refuse_repeats(members)
     names = label_index(table["community"], "community")
+    if blanks := int(table["size"][blanks_as_gaps(names).isna()].sum()):
+        raise InputError(
+            f"the members have a blank community in {counted(blanks, 'row')}; fill or drop those"
+        )
     check_spelling(names)
     order = label_order(names)
     return names.take(order), table["size"].to_numpy(np.int64)[order]
