@@ -8,7 +8,7 @@ from benchmarks.measure import duration, header, ours, row
 
 
 def main():
-    header("Graph", "Links", "`clpa`", "`global_metrics`", "`burt`", "`spanners`")
+    header("Graph", "Links", "`clpa`", "`global_metrics`", "`burt`", "`cd_sha`")
     for links in (1_000_000, 10_000_000):
         run("LFR", inputs.lfr(links))
     run("LFR, directed and weighted", inputs.variant(inputs.lfr(10_000_000), True, True))
@@ -25,7 +25,7 @@ def main():
 
 def run(name, g, given=None):
     p = given or tk.clpa(g)
-    calls = [tk.clpa, lambda g: tk.global_metrics(g, p), tk.burt, lambda g: tk.spanners(g, given)]
+    calls = [tk.clpa, lambda g: tk.global_metrics(g, p), tk.burt, lambda g: tk.cd_sha(g, given)]
     timed = [ours(call, g, budget=1) for call in calls]
     row(
         name,

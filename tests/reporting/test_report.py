@@ -232,7 +232,10 @@ def test_a_large_graph_says_what_was_cut(tmp_path):
     assert "The first 30 of 3,000 communities" in page.text
     assert "The first 5 of 6,000 nodes" in page.text
     assert re.search(r"estimated from [\d,]+ random source nodes", page.text)
-    assert (tmp_path / "page.html").stat().st_size < 8_000_000  # the explorer has every node
+    (explorer,) = (attributes["srcdoc"] for tag, attributes in page.tags if tag == "iframe")
+    rest = re.sub(r'srcdoc="[^"]*"', "", (tmp_path / "page.html").read_text("utf-8"))
+    assert len(rest) < 2_000_000
+    assert len(explorer) < 2_500_000 + 300 * len(g)  # Bokeh's scripts, and every node
 
 
 @words_only

@@ -16,6 +16,7 @@ from toolkit.lazy.engines.base import Engine, FileReader, Frame, Reduction
 dask, dd = (
     require(name, "the engine dask", 'pip install "narwhals[dask]"') for name in ("dask", "dask.dataframe")
 )
+_TEXT = "string[pyarrow]"  # before pandas 3, plain "string" is another type than Dask's own
 
 
 class Dask(Engine):
@@ -57,7 +58,7 @@ class Dask(Engine):
                 skiprows=skipped,
                 header=None,
                 names=names,
-                dtype="string",
+                dtype=_TEXT,
                 keep_default_na=False,
             )
             return table.map_partitions(_without_extra_cells, meta=table)
@@ -73,7 +74,7 @@ def _plain(column: Any) -> Any:
         return column.astype("UInt64" if (kind.kind, kind.itemsize) == ("u", 8) else "Int64")
     if kind.kind == "f":
         return column.astype("float64")
-    return column.astype("string" if pd.api.types.is_string_dtype(kind) else kind)
+    return column.astype(_TEXT if pd.api.types.is_string_dtype(kind) else kind)
 
 
 def _without_extra_cells(block: pd.DataFrame) -> pd.DataFrame:
