@@ -4,11 +4,6 @@ from collections.abc import Iterable, Mapping
 from html import escape
 
 
-def text_card(title: str, facts: Mapping[str, object]) -> str:
-    """A title, and a line for each fact."""
-    return "\n  ".join([title, *(f"{name}: {fact}" for name, fact in facts.items())])
-
-
 def card(title: str, facts: Mapping[str, object], notes: Iterable[str] = ()) -> str:
     """A title, a table of facts and a list of notes. Every piece is escaped."""
     rows = "".join(

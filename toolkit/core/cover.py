@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from toolkit._util.arrays import Ints, frozen, in_runs, levels, run_starts, stable_order, totals
-from toolkit._util.cards import card, text_card
+from toolkit._util.summaries import Summarized, Summary
 from toolkit._util.wording import counted
 from toolkit.core.graph import Graph
 from toolkit.core.labels import label_index
@@ -20,7 +20,7 @@ from toolkit.protocol import GraphLike
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Cover:
+class Cover(Summarized):
     """Communities that may overlap. Make one with `overlapping`, `as_cover` or `read_cover`.
 
     Two covers are equal if they have the same sets of labels, whatever those are called.
@@ -164,12 +164,6 @@ class Cover:
     def __hash__(self) -> int:
         return hash((len(self.nodes), self.n_communities))
 
-    def __repr__(self) -> str:
-        return text_card(*self._summary())
-
-    def _repr_html_(self) -> str:
-        return card(*self._summary())
-
-    def _summary(self) -> tuple[str, dict[str, str]]:
-        title, facts = describe_communities("Cover", len(self.nodes), self.sizes, self.provenance)
-        return title, {"shared": counted(len(self.shared), "node"), **facts}
+    def _summary(self) -> Summary:
+        summary = describe_communities("Cover", len(self.nodes), self.sizes, self.provenance)
+        return summary._replace(facts={"shared": counted(len(self.shared), "node"), **summary.facts})

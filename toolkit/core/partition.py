@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from toolkit._util.arrays import Ints, frozen, in_runs, inverse, stable_order
-from toolkit._util.cards import card, text_card
+from toolkit._util.summaries import Summarized, Summary
 from toolkit._util.wording import counted, some
 from toolkit.core.labels import factorize, label_order
 from toolkit.errors import InputError, UnknownNodeError
@@ -16,7 +16,7 @@ from toolkit.protocol import GraphLike
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Partition:
+class Partition(Summarized):
     """One community for each node. Make one with a detector, `as_partition` or `read_partition`.
 
     Two partitions are equal if they group the same labels in the same way, whatever the
@@ -97,23 +97,15 @@ class Partition:
     def __hash__(self) -> int:
         return hash((len(self.nodes), self.n_communities))
 
-    def __repr__(self) -> str:
-        return text_card(*self._summary())
-
-    def _repr_html_(self) -> str:
-        return card(*self._summary())
-
-    def _summary(self) -> tuple[str, dict[str, str]]:
+    def _summary(self) -> Summary:
         return describe_communities("Partition", len(self.nodes), self.sizes, self.provenance)
 
 
-def describe_communities(
-    kind: str, n: int, sizes: Ints, provenance: Mapping[str, Any]
-) -> tuple[str, dict[str, str]]:
+def describe_communities(kind: str, n: int, sizes: Ints, provenance: Mapping[str, Any]) -> Summary:
     """The title and the facts that a partition or a cover shows."""
     facts = {
         "sizes": some(np.sort(sizes)[::-1].tolist(), most=10),
         "from": ", ".join(f"{name}={value!r}" for name, value in provenance.items()),
     }
     title = f"{kind}: {counted(n, 'node')} in {counted(len(sizes), 'community', 'communities')}"
-    return title, {name: fact for name, fact in facts.items() if fact}
+    return Summary(title, {name: fact for name, fact in facts.items() if fact})
